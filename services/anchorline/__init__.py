@@ -1,0 +1,1 @@
+"""Anchorline crawls sites, ranks their pages and finds them by what other pages say about them."""

@@ -1,0 +1,1 @@
+"""What services agree on: records, topics, shapes, stores and outcomes."""

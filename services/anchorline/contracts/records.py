@@ -1,0 +1,373 @@
+"""The records that travel between services.
+
+Fields are only ever appended, with defaults. Times are seconds since 1970. A `key` or `target` is a fingerprint.
+A page's version is the number of the lease that fetched it. A snapshot replaces only a lower version; a deletion
+also replaces its own, so every service reaches the same state whichever it sees first.
+"""
+
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.policy import Policy
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    pass
+
+
+class Action(StrEnum):
+    SET_POLICY = auto()
+    SEED = auto()
+    REFRESH = auto()
+
+
+class Command(Record, frozen=True):
+    """An operator's order to one scheduler partition."""
+
+    action: Action
+    """What to do."""
+    policy: Policy | None = None
+    """The new policy, for `set_policy`."""
+    urls: tuple[str, ...] = ()
+    """Normalised URLs of this partition, for `seed`."""
+    exempt: bool = False
+    """Whether the seeds' hosts may be on private addresses."""
+
+
+class Claim(Record, frozen=True):
+    """A scheduler partition's request for a share of the page limit, or partition 0's grant of one."""
+
+    partition: int
+    """The partition that asks, or is granted."""
+    granted: bool
+    """False in a request, true in a grant."""
+    revision: int
+    """How many times the page limit has changed, as the sender knows it."""
+    used: int
+    """How many URLs the partition has fetched or leased."""
+    total: int
+    """How many it wants, or may have, in all."""
+
+
+class Discoveries(Record, frozen=True):
+    """URLs that pages link or redirect to, as parallel arrays."""
+
+    targets: list[bytes]
+    """Their fingerprints."""
+    urls: list[str]
+    """The normalised URLs."""
+    depths: list[int]
+    """How many links lie between a seed and each."""
+    endorsed: bool = True
+    """Whether an endorsed page vouches for them."""
+    redirects: int = 0
+    """How many redirects in a row led to them."""
+
+
+class Lease(Record, frozen=True):
+    """Permission to fetch one URL once."""
+
+    url: str
+    """The normalised URL."""
+    number: int
+    """Rises with each lease of this URL."""
+    depth: int = 0
+    """How many links lie between a seed and the URL."""
+    endorsed: bool = True
+    """Whether the page's links count."""
+    region: str = ""
+    """The site or directory within which a temporary redirect may be followed."""
+    etag: str = ""
+    """The stored copy's ETag."""
+    modified: str = ""
+    """The stored copy's Last-Modified."""
+    digest: bytes = b""
+    """A hash of the answer that the stored copy came from."""
+
+
+class FetchRequest(Record, frozen=True):
+    """Leases on one host, with all that a fetcher needs to know."""
+
+    host: str
+    """The name or address, with its port unless that is the default."""
+    policy: Policy
+    """The crawl policy, with this site's rules only."""
+    leases: list[Lease]
+    """What to fetch, best first."""
+    exempt: bool = False
+    """Whether the host may be on a private address."""
+    crawl_delay: float = 0.0
+    """The Crawl-delay that the host last asked for."""
+    robots_after: float = 0.0
+    """A robots.txt that was read before this time is read again."""
+
+
+class Fetch(Record, frozen=True):
+    """What became of one lease."""
+
+    lease: Lease
+    """The lease."""
+    outcome: Outcome
+    """How it ended."""
+    status: int = 0
+    """The last HTTP status for the page, or 0."""
+    location: str = ""
+    """Where the page redirects to, or where a followed redirect ended."""
+    detail: str = ""
+    """The cause of a failure, in words."""
+    etag: str = ""
+    """The answer's ETag."""
+    modified: str = ""
+    """The answer's Last-Modified."""
+    finished_at: float = 0.0
+    """When it ended."""
+    seconds: float = 0.0
+    """How long the last request took."""
+    held: float = 0.0
+    """How long the lease was with the fetcher, in seconds."""
+    wait_until: float = 0.0
+    """The host must not be asked before this time."""
+    crawl_delay: float = 0.0
+    """The host's Crawl-delay."""
+
+
+class Page(Record, frozen=True):
+    """A fetch, with the body if there is one to read."""
+
+    fetch: Fetch
+    """What became of the lease."""
+    content_type: str = ""
+    """The Content-Type header."""
+    robots_tags: tuple[str, ...] = ()
+    """The X-Robots-Tag headers."""
+    agent: str = ""
+    """The name that we go by in robots rules, in lower case."""
+    body: bytes = b""
+    """The body, decompressed."""
+
+
+class Visit(Record, frozen=True):
+    """An entry of the history log. It ends a lease."""
+
+    fetch: Fetch
+    """What became of the lease, after reading the body."""
+    digest: bytes = b""
+    """A hash of the answer."""
+    content: bytes = b""
+    """The content key: a hash of the title and text. Empty where the page can have no duplicate."""
+    hint: str = ""
+    """The URL that the page names as its canonical."""
+    bad_links: int = 0
+    """Links that could not be parsed."""
+    nofollow_links: int = 0
+    """Links that the page asks us not to follow."""
+    excess_links: int = 0
+    """Links past the limit for one page."""
+
+
+class Document(Record, frozen=True):
+    """A snapshot of a page's text."""
+
+    url: str
+    """The normalised URL."""
+    version: int
+    """The lease that fetched it."""
+    fetched_at: float
+    """When it was fetched."""
+    title: str = ""
+    """The title."""
+    text: str = ""
+    """The visible text."""
+    language: str = ""
+    """An ISO 639 code, or empty."""
+    content: bytes = b""
+    """The content key."""
+    noindex: bool = False
+    """Whether the page must not be found at all."""
+
+
+class Links(Record, frozen=True):
+    """A page's links as parallel arrays, with an entry for each target."""
+
+    source: str
+    """The page's URL."""
+    targets: list[bytes]
+    """The targets' fingerprints."""
+    urls: list[str]
+    """The targets' URLs."""
+    wordings: list[bytes]
+    """A 4-byte hash of the anchor texts for each target."""
+    annotations: list[bytes]
+    """For each target, MessagePack: a list of [text, before, after, attributes, position]. Empty in a delete entry."""
+
+
+class LinkRecord(Record, frozen=True):
+    """A snapshot of an endorsed page's links."""
+
+    version: int
+    """The lease that fetched it."""
+    depth: int
+    """How many links lie between a seed and the page."""
+    links: Links
+    """All its links."""
+
+
+class Fate(StrEnum):
+    DEAD = auto()
+    WITHHELD = auto()
+    REDIRECTED = auto()
+
+
+class Deletion(Record, frozen=True):
+    """A page's stored copy no longer stands."""
+
+    url: str
+    """The normalised URL."""
+    version: int
+    """The lease that showed it. At 0 it holds only for a page with no stored copy."""
+    fate: Fate
+    """A dead URL is never found; a withheld one is found by its anchors; a redirect is an alias."""
+    location: str = ""
+    """Where it redirects to."""
+    endorsed: bool = True
+    """Whether a redirect passes on rank."""
+
+
+class Standings(Record, frozen=True):
+    """What one scheduler batch changed about its URLs."""
+
+    entered: list[bytes]
+    """URLs that are now endorsed and in scope."""
+    left: list[bytes]
+    """URLs that no longer are."""
+    deletions: list[Deletion]
+    """Pages whose copies no longer stand."""
+    nearer: list[bytes]
+    """Pages to which a shorter path was found."""
+    depths: list[int]
+    """Their new depths."""
+
+
+class Member(Record, frozen=True):
+    """A page joins a set of duplicates, leaves it, or has a new rank in it."""
+
+    content: bytes
+    """The set's content key."""
+    url: str
+    """The page."""
+    present: bool = True
+    """False when the page leaves."""
+    endorsed: bool = True
+    """Whether the page is endorsed."""
+    rank: float = 0.0
+    """Its rank, where the average is 1; 0 before it has one."""
+    defers: bool = False
+    """Whether the page names another URL as its canonical."""
+
+
+class Members(Record, frozen=True):
+    """Changes to sets of duplicates."""
+
+    members: list[Member]
+    """In the order that they happened."""
+
+
+class Verdict(Record, frozen=True):
+    """The canonical page of one member of a set."""
+
+    content: bytes
+    """The set's content key. The verdict holds only while the page has this content."""
+    url: str
+    """The member."""
+    canonical: str
+    """The page that stands for it; empty when it stands for itself."""
+
+
+class Aliases(Record, frozen=True):
+    """Verdicts on duplicates."""
+
+    verdicts: list[Verdict]
+    """In the order that they were reached."""
+
+
+class Summary(Record, frozen=True):
+    """A bounded view of what other pages say about a URL."""
+
+    texts: list[str]
+    """Distinct anchor texts."""
+    votes: list[int]
+    """How many links use each, counting only a few from one site."""
+    contexts: list[str]
+    """Text around some of the links."""
+
+
+class Forward(Record, frozen=True):
+    """An alias's summary on its way to the canonical page. It replaces the one that came by the same path."""
+
+    url: str
+    """The receiver."""
+    path: bytes
+    """A hash of the aliases that it passed through."""
+    origin: str
+    """The alias whose summary this is."""
+    hops: int
+    """How many aliases it passed through."""
+    summary: Summary | None
+    """Null withdraws it."""
+    rank: float = 0.0
+    """The rank that a duplicate adds to its canonical page."""
+
+
+class Anchors(Record, frozen=True):
+    """Changes to the anchor map."""
+
+    changes: list[Links]
+    """Additions and delete entries, by source page."""
+    forwards: list[Forward]
+    """Summaries from aliases."""
+
+
+class LinkMap(Record, frozen=True):
+    """Rows of the link map. Each replaces its source's earlier row."""
+
+    sources: list[bytes]
+    """The pages' fingerprints."""
+    targets: list[bytes]
+    """For each page, the fingerprints of its targets, joined."""
+
+
+class Phase(StrEnum):
+    START = auto()
+    ASK = auto()
+    ANSWER = auto()
+    FLOW = auto()
+
+
+class Exchange(Record, frozen=True):
+    """One piece of a message between ranker partitions."""
+
+    run: int
+    """The run's number. A higher one abandons a lower."""
+    sender: int
+    """The sending partition."""
+    phase: Phase
+    """`ask` lists link targets, `answer` marks those that are nodes, and `flow` gives the rank sent to each."""
+    round: int = 0
+    """The round of a `flow`."""
+    piece: int = 0
+    """This piece's position in the message."""
+    pieces: int = 1
+    """How many pieces the message has."""
+    data: bytes = b""
+    """Fingerprints, booleans, or little-endian doubles: nodes, total, residual, then the flows."""
+
+
+class Ranks(Record, frozen=True):
+    """Ranks that changed materially."""
+
+    keys: list[bytes]
+    """The pages' fingerprints."""
+    ranks: list[float]
+    """Their ranks, where the average is 1."""

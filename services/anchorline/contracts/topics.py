@@ -1,0 +1,53 @@
+"""Every topic, declared once. Order holds only from one writer's partition to one partition of one topic."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from anchorline.contracts import records
+
+R = TypeVar("R", bound=records.Record)
+T = TypeVar("T")
+
+CHUNK_BYTES = 512 * 1024
+"""A list travels in records of about this size, or of one entry where that is larger."""
+
+
+@dataclass(frozen=True, eq=False)
+class Topic(Generic[R]):
+    name: str
+    record: type[R]
+
+
+COMMANDS = Topic("commands", records.Command)
+CLAIMS = Topic("claims", records.Claim)
+DISCOVERIES = Topic("discoveries.batch", records.Discoveries)
+FETCH_REQUESTS = Topic("fetch-requests.batch", records.FetchRequest)
+PAGES = Topic("pages.batch", records.Page)
+HISTORY = Topic("history", records.Visit)
+DOCUMENTS = Topic("documents.base", records.Document)
+LINK_LOG = Topic("link-log", records.LinkRecord)
+STANDINGS = Topic("standings", records.Standings)
+FINGERPRINTS = Topic("fingerprints", records.Members)
+ALIASES = Topic("aliases", records.Aliases)
+ANCHORS = Topic("anchors", records.Anchors)
+LINK_MAP = Topic("link-map", records.LinkMap)
+RANK_EXCHANGE = Topic("rank-exchange", records.Exchange)
+RANKS = Topic("ranks", records.Ranks)
+
+TOPICS: dict[str, Topic[Any]] = {topic.name: topic for topic in list(globals().values()) if isinstance(topic, Topic)}
+
+
+def chunks(entries: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """Split `entries`, in order, into lists that fit a record."""
+    chunk: list[T] = []
+    filled = 0
+    for entry in entries:
+        entry_bytes = size(entry)
+        if chunk and filled + entry_bytes > CHUNK_BYTES:
+            yield chunk
+            chunk, filled = [], 0
+        chunk.append(entry)
+        filled += entry_bytes
+    if chunk:
+        yield chunk

@@ -1,0 +1,76 @@
+"""The one spelling of each URL. This is part of the data format: a change here changes fingerprints.
+
+A URL is resolved as a browser resolves it. Then it loses its fragment, its credentials, its session ids and its
+tracking parameters. Everything else stays exactly as linked: escapes, parameter order and repeats.
+"""
+
+import re
+
+from ada_url import join_url
+
+from anchorline.errors import InputError
+
+MAX_URL_CHARS = 2048
+MAX_HOST_CHARS = 253
+MAX_LABEL_CHARS = 63
+
+_NOISE_PARAMETER = re.compile(
+    r"(utm_\w+|[fg]clid|fbclid|dclid|msclkid|yclid|[gw]braid|mc_[ce]id|igshid|jsessionid|phpsessid|aspsessionid\w*)(=|$)",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # `name:8080` is a host and a port
+
+
+class BadUrl(InputError):
+    """The text is not a URL that can be fetched."""
+
+
+class OtherScheme(BadUrl):
+    """A URL, but not a web page's: `mailto:`, `javascript:` and the like."""
+
+
+def resolve(reference: str, base: str = "") -> str:
+    """The http or https URL that a browser would request for `reference` on the page `base`."""
+    try:
+        url = join_url(base or reference, reference).partition("#")[0]
+    except ValueError:
+        raise BadUrl("it is not a valid URL") from None
+    if not url.startswith(("http://", "https://")):
+        raise OtherScheme("only http and https URLs can be crawled")
+    scheme, _, authority, rest = url.split("/", 3)
+    name, colon, port = authority.rpartition("@")[2].partition(":")
+    if not name.startswith("["):
+        name = name.removesuffix(".")
+        if len(name) > MAX_HOST_CHARS or not all(0 < len(label) <= MAX_LABEL_CHARS for label in name.split(".")):
+            raise BadUrl("its host name has an empty or over-long part")
+    if len(url) > MAX_URL_CHARS:
+        raise BadUrl(f"it is longer than {MAX_URL_CHARS} characters")
+    return f"{scheme}//{name}{colon}{port}/{rest}"
+
+
+def normalise(reference: str, base: str = "") -> str:
+    """The identity of the page that `reference` names."""
+    path, mark, query = resolve(reference, base).partition("?")
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if query:
+        kept = [parameter for parameter in query.split("&") if not _NOISE_PARAMETER.match(parameter)]
+        mark, query = "?" if kept else "", "&".join(kept)
+    return path + mark + query
+
+
+def from_typed(text: str) -> str:
+    """The URL that a person means by `text`. A bare name means https."""
+    typed = text.strip()
+    try:
+        if not _SCHEME.match(typed):
+            if not typed or typed[0] in "./\\-" or any(character.isspace() for character in typed):
+                raise BadUrl("it is not a URL or a host name")
+            typed = "https://" + typed
+        url = normalise(typed)
+    except BadUrl as error:
+        raise BadUrl(f"cannot use {text[:200]!r}: {error}") from None
+    if "@" in join_url(typed, typed).split("/", 3)[2]:
+        raise BadUrl(f"cannot use {url!r}: it was given with a user name or password, which would be stored")
+    return url

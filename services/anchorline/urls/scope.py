@@ -1,0 +1,37 @@
+"""Regions of the web that a seed brings into scope, and the patterns that narrow them.
+
+A region is a string: a site (`example.org`), or a directory of a host (`docs.example.org/`, `docs.example.org/v2/`).
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from anchorline.urls.sites import host_of, site_of, without_scheme
+
+Scope = Literal["host", "path", "site", "web"]
+
+
+def region_of_seed(seed: str, scope: Scope) -> str:
+    """Under `path`, a last segment with a dot is a file in the region; any other is the region's directory."""
+    if scope == "host":
+        return host_of(seed) + "/"
+    if scope == "path":
+        directory, _, last = without_scheme(seed).partition("?")[0].rpartition("/")
+        return f"{directory}/{last}/" if last and "." not in last else directory + "/"
+    return site_of(seed)
+
+
+def regions_around(url: str) -> Iterator[str]:
+    """Every region that holds `url`, widest first."""
+    yield site_of(url)
+    region = ""
+    for segment in without_scheme(url).partition("?")[0].removesuffix("/").split("/"):
+        region += segment + "/"
+        yield region
+
+
+def passes(url: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    if include and not any(re.search(pattern, url) for pattern in include):
+        return False
+    return not exclude or not any(re.search(pattern, url) for pattern in exclude)
