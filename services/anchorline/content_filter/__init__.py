@@ -1,0 +1,1 @@
+"""The content filter: turns bytes into text, links and fingerprints."""

@@ -1,0 +1,154 @@
+"""Reads an HTML document. This is the only module that knows the parser."""
+
+from typing import NamedTuple
+
+import turbohtml
+from turbohtml import Document, Element, PlainText, Text
+
+from anchorline.contracts.annotations import Annotation, Attribute
+
+MAX_LINKS = 100_000
+MAX_ANCHOR_CHARS = 300
+CONTEXT_CHARS = 80
+"""How far a link's context reaches on each side, unless another link is nearer."""
+
+# The parser renders text far faster than Python can walk a tree, so each link is fenced with marks and found again
+# in the rendered text. No page can forge a mark: the HTML standard lets no NUL through into text.
+_OPEN, _CLOSE = "\0[", "\0]"
+_PLAIN = PlainText(layout="strict", bullet="")
+
+_UNSEEN = frozenset({"script", "style", "template", "noembed", "datalist"})
+_FRAMES = frozenset({"area", "frame", "iframe", "noframes"})
+# The renderer pads tables into grids, numbers and indents lists, and runs the other elements here into their
+# neighbours. As `div`s they are plain blocks.
+_BLOCKS = frozenset(
+    {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "ol", "ul", "li", "dd", "blockquote", "center"}
+    | {"fieldset", "legend", "form", "button", "option", "textarea", "dialog", "menu", "dir", "hgroup", "search", "svg"}
+)
+_NOTABLE = tuple(_UNSEEN | _FRAMES | _BLOCKS | {"meta", "link", "title"})
+_ATTRIBUTES = {str(attribute.name).lower(): attribute.value for attribute in Attribute}
+_STYLED = f":is({','.join(_ATTRIBUTES)})"
+
+
+class Hyperlink(NamedTuple):
+    href: str
+    rel: str | None
+    annotation: Annotation
+
+
+class Html(NamedTuple):
+    title: str
+    text: str
+    language: str
+    """The root's `lang`."""
+    base: str
+    links: list[Hyperlink]
+    excess_links: int
+    metas: list[tuple[str, str]]
+    """Each `<meta name>` in lower case, with its content."""
+    canonicals: list[str]
+    refresh: tuple[float, str] | None
+
+
+def read_html(body: bytes, charset: str | None, url: str) -> Html:
+    document = _parse(body, charset)
+    title, refreshes = None, False
+    metas: list[tuple[str, str]] = []
+    canonicals: list[str] = []
+    frames: list[Hyperlink] = []
+    elements = list(document.iter_elements(_NOTABLE))
+    if templates := [element for element in elements if element.tag == "template"]:
+        for template in templates:
+            template.extract()
+        elements = list(document.iter_elements(_NOTABLE))
+    for element in elements:
+        tag = element.tag
+        if tag in _BLOCKS:
+            element.tag = "div"
+        elif tag == "meta":
+            if name := element.attr("name"):
+                metas.append((name.strip().lower(), element.attr("content") or ""))
+            refreshes = refreshes or (element.attr("http-equiv") or "").lower() == "refresh"
+        elif tag == "link":
+            if "canonical" in (element.attr("rel") or "").lower().split():
+                canonicals.append(element.attr("href") or "")
+        else:
+            if tag == "title" and title is None and element.namespace is turbohtml.Namespace.HTML:
+                title = " ".join(element.text.split())
+            elif tag in _FRAMES and (href := element.attr("href" if tag == "area" else "src")):
+                label = " ".join((element.attr("alt") or element.attr("title") or "").split())
+                frames.append(Hyperlink(href, element.attr("rel"), Annotation(label[:MAX_ANCHOR_CHARS], "", "", 0, 0)))
+            element.extract()
+    text, links, excess = _text_and_links(document)
+    root = document.root
+    language = (root.attr("lang") or root.attr("xml:lang") or "") if root else ""
+    base = document.base_url(url)
+    refresh = document.meta_refresh(base) if refreshes else None
+    return Html(title or "", text, language, base, links + frames, excess, metas, canonicals, refresh)
+
+
+def guess_language(text: str) -> str:
+    """An ISO 639-3 code, or nothing where the text does not tell."""
+    from turbohtml.detect import LanguageDetection, detect_language
+
+    return detect_language(text, LanguageDetection(threshold=0.5)).language or ""
+
+
+def _parse(body: bytes, charset: str | None) -> Document:
+    try:
+        return turbohtml.parse(
+            body, encoding=charset, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
+        )
+    except LookupError:  # The HTML standard ignores a label that it does not know.
+        return _parse(body, None)
+
+
+def _text_and_links(document: Document) -> tuple[str, list[Hyperlink], int]:
+    anchors = [(a, href) for a in document.iter_elements("a") if (href := a.attr("href")) and href[0] != "#"]
+    excess = max(0, len(anchors) - MAX_LINKS)
+    del anchors[MAX_LINKS:]
+    attributes = _attributes(document)
+    for anchor, _ in anchors:
+        anchor.insert_before(Text(_OPEN))
+        anchor.insert_after(Text(_CLOSE))
+    marked = document.to_text(_PLAIN).replace(f" {_OPEN} ", f" {_OPEN}").replace(f" {_CLOSE} ", f"{_CLOSE} ")
+    text = marked.replace(_OPEN, "").replace(_CLOSE, "")
+    outside, *pieces = marked.replace("\n", " ").split(_OPEN)
+    position = len(outside) - (len(text) - len(text.lstrip()))
+    links = []
+    for (anchor, href), piece in zip(anchors, pieces, strict=True):
+        before = outside if len(outside) <= CONTEXT_CHARS else outside[-CONTEXT_CHARS:].split(" ", 1)[-1]
+        inside, _, outside = piece.partition(_CLOSE)
+        if "\0" in outside:  # The end of a link that held this one.
+            outside = outside.replace(_CLOSE, "")
+        following = outside if len(outside) <= CONTEXT_CHARS else outside[:CONTEXT_CHARS].rsplit(" ", 1)[0]
+        label = " ".join(inside.split()) or _label(anchor)
+        annotation = Annotation(
+            label[:MAX_ANCHOR_CHARS],
+            before.strip(),
+            following.strip(),
+            attributes.get(anchor, 0),
+            position if position > 0 else 0,
+        )
+        links.append(Hyperlink(href, anchor.attr("rel"), annotation))
+        position += len(inside) + len(outside)
+    return text.strip(), links, excess
+
+
+def _label(anchor: Element) -> str:
+    """What stands for the text of a link that has none."""
+    label = " ".join(image.attr("alt") or "" for image in anchor.iter_elements("img")).strip()
+    return " ".join((label or anchor.attr("aria-label") or anchor.attr("title") or "").split())
+
+
+def _attributes(document: Document) -> dict[Element | None, int]:
+    found: dict[Element | None, int] = {}
+    for element in document.select(f"a {_STYLED}, {_STYLED} a"):
+        if (flags := _ATTRIBUTES.get(element.tag, 0)) == 0:
+            anchor: Element | None = element
+            for ancestor in element.ancestors:
+                flags |= _ATTRIBUTES.get(getattr(ancestor, "tag", ""), 0)
+        else:
+            anchor = element.closest("a")
+        found[anchor] = found.get(anchor, 0) | flags
+    return found

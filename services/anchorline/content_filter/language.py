@@ -1,0 +1,27 @@
+"""A page's language: what it declares, or else what its text looks like."""
+
+import re
+
+from anchorline.content_filter.html import guess_language
+
+SAMPLE_CHARS = 600
+
+_DECLARED = re.compile(r"\s*([a-z]{2,3})(?:[-_]|\s*$)")
+_PAIRS = (
+    "afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de ell:el eng:en "
+    "epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn kat:ka "
+    "khm:km kor:ko lat:la lav:lv lit:lt mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:nb ori:or pan:pa pes:fa pol:pl "
+    "por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr "
+    "ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu"
+)
+_TWO_LETTERS = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
+
+
+def language_of(declared: str, text: str) -> str:
+    """An ISO 639-1 code where the language has one; empty where nothing tells."""
+    if tag := _DECLARED.match(declared.lower()):
+        code = tag[1]
+    else:
+        start = max(0, (len(text) - SAMPLE_CHARS) // 2)  # The edges of a page are mostly navigation.
+        code = guess_language(text[start : start + SAMPLE_CHARS])
+    return _TWO_LETTERS.get(code, code)
