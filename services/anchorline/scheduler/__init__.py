@@ -1,0 +1,1 @@
+"""The scheduler: decides which URL is fetched next, and what each answer means."""

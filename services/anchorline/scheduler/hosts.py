@@ -1,0 +1,146 @@
+"""What is known about each host, and whose turn it is.
+
+A host with queued URLs is in one of three places: in `turns`, by the time it may be asked; waiting for one of its
+leases to end; or in `starved`, waiting for a share of the page limit.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import inf
+
+from xxhash import xxh3_128_digest
+
+from anchorline.contracts.keys import key_time, time_key
+from anchorline.contracts.outcomes import HOST_FAILURES, Outcome
+from anchorline.contracts.records import Fetch
+from anchorline.contracts.store import Queue, Row, Store, Table
+from anchorline.scheduler.policy.backoff import host_retry
+from anchorline.scheduler.policy.window import smooth
+from anchorline.urls.sites import CACHED_HOSTS
+
+HOST_KEY_BYTES = 12
+_STRIKES = HOST_FAILURES | {Outcome.THROTTLED, Outcome.TIMED_OUT}
+
+
+@lru_cache(CACHED_HOSTS)
+def host_key(host: str) -> bytes:
+    return xxh3_128_digest(host.encode())[:HOST_KEY_BYTES]
+
+
+class HostRow(Row):
+    host: str
+    exempt: bool = False  # the operator named it, so it may be on a private address
+    queued: int = 0
+    turn: bytes = b""
+    failures: int = 0
+    trouble: Outcome | None = None
+    detail: str = ""
+    backoff_until: float = 0.0  # our own choice, which the operator can lift
+    asked_until: float = 0.0  # the site's wish, which nobody can
+    crawl_delay: float = 0.0
+    fetch_seconds: float = 0.0
+    round_trip: float = 0.0
+
+    @property
+    def paused_until(self) -> float:
+        return max(self.backoff_until, self.asked_until)
+
+
+class Hosts:
+    def __init__(self, store: Store) -> None:
+        self._hosts = Table(store, b"h", HostRow, CACHED_HOSTS)
+        self._turns = Queue(store, b"n", str)
+        self._starved = Queue(store, b"v", str)
+
+    def get(self, host: str) -> HostRow:
+        return self._hosts.get(host_key(host)) or HostRow(host)
+
+    def exempt(self, host: str) -> None:
+        self._edit(host).exempt = True
+
+    def enqueued(self, host: str, now: float) -> None:
+        row = self._edit(host)
+        row.queued += 1
+        self.wake(row, now)
+
+    def dequeued(self, host: str) -> None:
+        row = self._edit(host)
+        row.queued -= 1
+        if not row.queued:
+            self.end_turn(row)
+
+    def wake(self, row: HostRow, now: float) -> None:
+        if row.queued and not row.turn:
+            key = host_key(row.host)
+            row.turn = time_key(max(now, row.paused_until)) + key
+            self._turns.put(row.turn, row.host)
+            self._hosts.put(key, row)
+
+    def end_turn(self, row: HostRow) -> None:
+        if row.turn:
+            self._turns.delete(row.turn)
+            row.turn = b""
+            self._hosts.put(host_key(row.host), row)
+
+    def due(self, now: float, limit: int) -> list[HostRow]:
+        return [self.get(host) for turn, host in self._turns.front(limit) if key_time(turn) <= now]
+
+    def next_due(self) -> float:
+        return next((key_time(turn) for turn, _ in self._turns.front(1)), inf)
+
+    def paused(self, now: float) -> Iterator[HostRow]:
+        """Hosts that have URLs queued, and may not be asked until after `now`."""
+        return (self.get(host) for _, host in self._turns.scan(start=time_key(now)))
+
+    def starve(self, row: HostRow) -> None:
+        self._starved.put(host_key(row.host), row.host)
+
+    def any_starved(self) -> bool:
+        return bool(self._starved.front(1))
+
+    def feed_starved(self, now: float, limit: int) -> None:
+        for key, host in self._starved.front(limit):
+            self._starved.delete(key)
+            self.wake(self.get(host), now)
+
+    def answered(self, host: str, fetch: Fetch, round_trip: float | None, now: float) -> None:
+        """Learn from a fetch. `round_trip` is None for a lease that had already ended."""
+        row, outcome = self._edit(host), fetch.outcome
+        paused_until = row.paused_until
+        if outcome in _STRIKES:
+            if paused_until <= now:  # Requests that were in flight together fail together, and count once.
+                row.failures += 1
+                row.trouble, row.detail = outcome, fetch.detail
+                if outcome is not Outcome.THROTTLED:
+                    row.backoff_until = host_retry(outcome, row.failures, now)
+                elif not fetch.wait_until:
+                    row.asked_until = host_retry(outcome, row.failures, now)
+        elif fetch.status:
+            if paused_until <= now:
+                row.failures, row.trouble, row.detail = 0, None, ""
+            row.crawl_delay = fetch.crawl_delay
+            if round_trip is not None:
+                row.fetch_seconds = smooth(row.fetch_seconds, fetch.seconds)
+                row.round_trip = smooth(row.round_trip, max(0.0, round_trip - fetch.held))
+        row.asked_until = max(row.asked_until, fetch.wait_until)
+        if row.paused_until != paused_until:
+            self.end_turn(row)
+        self.wake(row, now)
+
+    def forget_pace(self, host: str) -> None:
+        """Go back to one lease at a time."""
+        self._edit(host).fetch_seconds = 0.0
+
+    def forgive(self, host: str, now: float) -> None:
+        row = self.get(host)
+        if row.backoff_until:
+            row.backoff_until, row.failures = 0.0, 0
+            self._hosts.put(host_key(host), row)
+            self.end_turn(row)
+            self.wake(row, now)
+
+    def _edit(self, host: str) -> HostRow:
+        key = host_key(host)
+        row = self._hosts.get(key) or HostRow(host)
+        self._hosts.put(key, row)
+        return row

@@ -1,0 +1,1 @@
+"""The scheduler's decisions, as pure functions."""

@@ -1,0 +1,133 @@
+"""What an answer means for its URL.
+
+Answers may come late, twice and out of order. Only evidence deletes a stored copy: a 410, a 404 from two leases with
+no good answer between them, a robots rule, or a redirect that takes the page's place.
+"""
+
+from anchorline.contracts.outcomes import HOST_FAILURES, SNAPSHOTS, URL_FAILURES, Outcome
+from anchorline.contracts.records import Fate, Fetch, Visit
+from anchorline.scheduler.admission import Admission
+from anchorline.scheduler.frontier import State, UrlRow
+from anchorline.scheduler.notices import MAX_REDIRECTS
+from anchorline.scheduler.parts import Parts
+from anchorline.scheduler.policy.backoff import CONFIRM_MISSING_SECONDS, url_retry
+from anchorline.urls.fingerprints import fingerprint
+from anchorline.urls.sites import host_of, site_of
+
+
+class Visits:
+    def __init__(self, parts: Parts, admission: Admission) -> None:
+        self._parts = parts
+        self._frontier = parts.frontier
+        self._admission = admission
+
+    def record(self, visit: Visit, now: float) -> None:
+        parts, fetch, lease = self._parts, visit.fetch, visit.fetch.lease
+        key = fingerprint(lease.url)
+        row = self._frontier.row(key)
+        ended = parts.leases.end(key, lease.number)
+        parts.hosts.answered(host_of(lease.url), fetch, now - ended.issued_at if ended else None, now)
+        if row.state is State.OUT_OF_SCOPE:
+            return
+        self._frontier.urls.put(key, row)
+        outcome = self._judge(row, fetch)
+        awaited = row.answered < lease.number == row.lease
+        trusted = self._update_copy(row, visit, outcome, now)
+        if lease.number >= row.answered:
+            row.answered = lease.number
+            if outcome is not Outcome.RETURNED:
+                self._note(key, row, visit, outcome)
+        if not trusted:
+            row.drop_validators()
+        if awaited:
+            parts.allowance.set_charged(row, bool(row.status))
+            self._schedule(key, row, outcome, now)
+        if not trusted and row.state is State.DONE:
+            self._frontier.enqueue(key, row, now)
+
+    def _judge(self, row: UrlRow, fetch: Fetch) -> Outcome:
+        """A temporary detour within the site, to a sign-in page for one, leaves the stored copy alone."""
+        if (
+            fetch.outcome is Outcome.DIVERTED
+            and not row.seed
+            and site_of(fetch.location) == site_of(row.url)
+            and not self._parts.seeds.admits(fetch.location)
+        ):
+            return Outcome.DIVERTED_OUT_OF_SCOPE
+        return fetch.outcome
+
+    def _update_copy(self, row: UrlRow, visit: Visit, outcome: Outcome, now: float) -> bool:
+        """False where only a full fetch can tell what the stored copy should be."""
+        lease, notices = visit.fetch.lease, self._parts.notices
+        number, version = lease.number, row.version
+        if number < version:
+            return True
+        if outcome in SNAPSHOTS:
+            if number > version:
+                self._replace_copy(row, visit)
+        elif outcome is Outcome.UNCHANGED:
+            row.confirmed = max(row.confirmed, number)
+            return lease.digest == row.digest or number < row.lease
+        elif outcome in (Outcome.MOVED, Outcome.DIVERTED):
+            self._redirect(row, visit.fetch, now)
+        elif outcome in (Outcome.GONE, Outcome.DISALLOWED):
+            notices.delete(row, number, Fate.DEAD if outcome is Outcome.GONE else Fate.WITHHELD)
+        elif outcome is Outcome.NOT_FOUND and number > row.confirmed:
+            if row.missing > max(row.confirmed, version) and row.missing != number:
+                notices.delete(row, max(number, row.missing), Fate.DEAD)
+            elif not row.stands:
+                notices.delete(row, version, Fate.DEAD)
+            row.missing = max(row.missing, number)
+        # A later 304 vouched for the copy that this answer has just replaced, or this answer's links went unlogged.
+        return row.version == version or (row.confirmed <= row.version and lease.endorsed == row.endorsed)
+
+    def _replace_copy(self, row: UrlRow, visit: Visit) -> None:
+        fetch, notices = visit.fetch, self._parts.notices
+        row.version, row.stands, row.kind, row.location = fetch.lease.number, True, fetch.outcome, ""
+        row.confirmed = max(row.confirmed, row.version)
+        defers = visit.hint not in ("", row.url)
+        if (row.content, row.defers) != (visit.content, defers):
+            if row.content != visit.content:
+                notices.membership(row, present=False)
+            row.content, row.defers = visit.content, defers
+            notices.membership(row)
+        if row.version == row.lease:
+            row.etag, row.modified, row.digest = fetch.etag, fetch.modified, visit.digest
+        else:
+            row.drop_validators()
+
+    def _redirect(self, row: UrlRow, fetch: Fetch, now: float) -> None:
+        self._parts.notices.delete(row, fetch.lease.number, Fate.REDIRECTED, fetch.location)
+        self._parts.notices.redirect(row)
+        row.confirmed = max(row.confirmed, row.version)
+        # A seed takes the crawl along to https or www, but never to somebody else's site.
+        if row.seed and row.redirects < MAX_REDIRECTS and site_of(fetch.location) == site_of(row.url):
+            self._admission.plant(fetch.location, row.redirects + 1, now)
+
+    def _note(self, key: bytes, row: UrlRow, visit: Visit, outcome: Outcome) -> None:
+        fetch, tally = visit.fetch, self._frontier.tally
+        self._parts.history.add(key, fetch, outcome)
+        if fetch.status:
+            tally.fetches += 1
+            row.fetched_at = fetch.finished_at
+        tally.bad_links += visit.bad_links
+        tally.nofollow_links += visit.nofollow_links
+        tally.excess_links += visit.excess_links
+        if outcome is Outcome.UNCHANGED:
+            outcome, row.status = row.kind or Outcome.FETCHED, 200
+        elif fetch.status:
+            row.status = fetch.status
+        row.detail = fetch.detail or (fetch.location if outcome is Outcome.DIVERTED_OUT_OF_SCOPE else "")
+        self._frontier.set_outcome(row, outcome)
+
+    def _schedule(self, key: bytes, row: UrlRow, outcome: Outcome, now: float) -> None:
+        if outcome is Outcome.RETURNED or outcome in HOST_FAILURES:
+            self._frontier.enqueue(key, row, now)  # The host's pause is the back-off.
+        elif outcome in URL_FAILURES:
+            row.failures += 1
+            self._frontier.postpone(key, row, url_retry(row.failures, now))
+        elif outcome is Outcome.NOT_FOUND and row.stands:
+            self._frontier.postpone(key, row, now + CONFIRM_MISSING_SECONDS)
+        else:
+            row.failures = 0
+            self._frontier.move(key, row, State.DONE)
