@@ -1,0 +1,1 @@
+"""The anchor indexer: the anchor map, the stored pages and the search index."""

@@ -1,0 +1,132 @@
+"""The anchor indexer's stage: it keeps the rows that the search index is built from."""
+
+from collections.abc import Sequence
+from math import inf
+
+from anchorline.anchor_indexer.forwarding import Forwarding
+from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, RankRow, Tables
+from anchorline.contracts.records import Aliases, Anchors, Deletion, Document, Links, Ranks, Standings, Verdict
+from anchorline.contracts.shapes import Seat
+from anchorline.urls.fingerprints import SITE_BYTES, fingerprint
+
+
+class AnchorIndexer:
+    def __init__(self, seat: Seat) -> None:
+        self._tables = Tables(seat.store)
+        self._forwarding = Forwarding(self._tables, seat.outbox)
+
+    def process(self, records: Sequence[Document | Anchors | Standings | Aliases | Ranks], now: float) -> None:
+        touched: set[bytes] = set()
+        for record in records:
+            if isinstance(record, Document):
+                self._store(record, now)
+            elif isinstance(record, Anchors):
+                for links in record.changes:
+                    self._apply(links)
+                    touched.update(links.targets)
+                for forward in record.forwards:
+                    self._forwarding.receive(forward)
+            elif isinstance(record, Standings):
+                for deletion in record.deletions:
+                    self._delete(deletion, now)
+            elif isinstance(record, Aliases):
+                for verdict in record.verdicts:
+                    self._heed(verdict, now)
+            else:
+                self._rank(record)
+                touched.update(record.keys)
+        for key in filter(self._tables.aliases.get, touched):
+            self._forwarding.stale(key, now)
+        self._forwarding.send()
+
+    def tick(self, now: float) -> None:
+        self._forwarding.tick()
+        self._forwarding.send()
+
+    def next_due(self) -> float:
+        return self._forwarding.due
+
+    def busy(self, now: float) -> bool:
+        return self._forwarding.due <= now
+
+    def settle(self) -> bool:
+        if self._forwarding.due == inf:
+            return False
+        self._forwarding.due = 0.0
+        return True
+
+    def _apply(self, links: Links) -> None:
+        anchors, source = self._tables.anchors, links.source
+        key = fingerprint(source)
+        site, page = key[:SITE_BYTES], key[SITE_BYTES:]
+        for target, url, wording, packed in zip(
+            links.targets, links.urls, links.wordings, links.annotations, strict=True
+        ):
+            if packed:
+                anchors.put(target + site + wording + page, Inlink(url, source, packed))
+            else:
+                anchors.delete(target + site + wording + page)
+
+    def _store(self, document: Document, now: float) -> None:
+        key = fingerprint(document.url)
+        old = self._tables.pages.get(key)
+        if old is None or document.version > old.version:
+            page = PageRow(
+                document.url,
+                document.version,
+                fetched_at=document.fetched_at,
+                title=document.title,
+                language=document.language,
+                content=document.content,
+                noindex=document.noindex,
+            )
+            self._replace(key, old, page, document.text, now)
+
+    def _delete(self, deletion: Deletion, now: float) -> None:
+        key = fingerprint(deletion.url)
+        old = self._tables.pages.get(key)
+        if old is None or deletion.version >= old.version:
+            self._replace(key, old, PageRow(deletion.url, deletion.version, deletion.fate, deletion.location), "", now)
+
+    def _replace(self, key: bytes, old: PageRow | None, page: PageRow, text: str, now: float) -> None:
+        tables = self._tables
+        tables.pages.put(key, page)
+        old_content = old.content if old else b""
+        if page.content != old_content:
+            if text:
+                tables.texts.put(key, text)
+            else:
+                tables.texts.delete(key)
+            tables.tally.value.pages += bool(page.content) - bool(old_content)
+            tables.tally.save()
+        self._update_alias(key, page, now)
+
+    def _heed(self, verdict: Verdict, now: float) -> None:
+        """A verdict may come before the content that it is about, or after that has changed."""
+        key = fingerprint(verdict.url)
+        if verdict.canonical:
+            self._tables.verdicts.put(key + verdict.content, verdict.canonical)
+        else:
+            self._tables.verdicts.delete(key + verdict.content)
+        if page := self._tables.pages.get(key):
+            self._update_alias(key, page, now)
+
+    def _update_alias(self, key: bytes, page: PageRow, now: float) -> None:
+        tables = self._tables
+        canonical = tables.verdicts.get(key + page.content) if page.content else page.location
+        old, new = tables.aliases.get(key), Alias(page.url, canonical, bool(page.content)) if canonical else None
+        if new != old:
+            if new:
+                tables.aliases.put(key, new)
+            else:
+                tables.aliases.delete(key)
+            tables.tally.value.duplicates += bool(new and new.duplicate) - bool(old and old.duplicate)
+            tables.tally.save()
+            self._forwarding.moved(key, now)
+
+    def _rank(self, record: Ranks) -> None:
+        ranks = self._tables.ranks
+        for key, rank in zip(record.keys, record.ranks, strict=True):
+            row = ranks.get(key) or RankRow()
+            row.own = rank
+            ranks.put(key, row)

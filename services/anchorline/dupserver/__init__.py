@@ -1,0 +1,1 @@
+"""The dupserver: sets of duplicate pages, and the canonical page of each."""

@@ -1,0 +1,8 @@
+"""Questions that one link logger partition answers."""
+
+from anchorline.contracts.shapes import Shard
+from anchorline.link_logger.log import Logged, link_log
+
+
+def pages(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, Logged]]:
+    return link_log(shard.store()).take(limit, start=start)

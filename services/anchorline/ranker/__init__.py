@@ -1,0 +1,1 @@
+"""The ranker: PageRank over the link map."""

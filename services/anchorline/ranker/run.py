@@ -1,0 +1,55 @@
+"""One rank run: load, solve, publish. It lives in memory, and yields between slices of work."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from anchorline.contracts.records import Ranks
+from anchorline.contracts.shapes import Seat
+from anchorline.contracts.store import after
+from anchorline.contracts.topics import RANKS
+from anchorline.ranker.graph import Graph, load
+from anchorline.ranker.mail import Mail
+from anchorline.ranker.solver import Solution, solve
+from anchorline.ranker.tables import Block, Tables
+from anchorline.urls.fingerprints import FINGERPRINT_BYTES
+
+NODES_PER_BLOCK = 2048
+MATERIAL_CHANGE = 0.05
+"""Other services hear of a rank only when it has moved by this share."""
+
+SIGNIFICANT_BITS = 12
+"""Published ranks are rounded, so that pages that the graph does not tell apart tie."""
+
+
+def rank_run(seat: Seat, tables: Tables, mail: Mail) -> Generator[bool | None, None, int]:
+    """Returns the number of nodes in all partitions."""
+    graph = yield from load(tables, seat.partition, seat.outbox.partitions)
+    solution = yield from solve(graph, mail, seat.outbox.partitions)
+    cursor = b""
+    for start in range(0, len(graph.nodes), NODES_PER_BLOCK):
+        block = _publish(seat, graph, solution, slice(start, start + NODES_PER_BLOCK))
+        key = block.keys[-FINGERPRINT_BYTES:]
+        _drop_blocks(tables, cursor, key)
+        tables.blocks.put(key, block)
+        cursor = after(key)
+        yield None
+    _drop_blocks(tables, cursor, b"\xff" * FINGERPRINT_BYTES)
+    return solution.nodes
+
+
+def _publish(seat: Seat, graph: Graph, solution: Solution, part: slice) -> Block:
+    nodes, values, published = graph.nodes[part], solution.values[part], graph.published[part]
+    fractions, exponents = np.frexp(values * (solution.nodes / solution.total))
+    ranks = np.ldexp(np.round(fractions * 2**SIGNIFICANT_BITS), exponents - SIGNIFICANT_BITS)
+    moved = np.abs(ranks - published) > MATERIAL_CHANGE * published
+    if joined := nodes[moved].tobytes():
+        keys = [joined[start : start + FINGERPRINT_BYTES] for start in range(0, len(joined), FINGERPRINT_BYTES)]
+        seat.outbox.send(RANKS, seat.partition, Ranks(keys, ranks[moved].tolist()))
+    return Block(nodes.tobytes(), values.tobytes(), np.where(moved, ranks, published).tobytes(), solution.total)
+
+
+def _drop_blocks(tables: Tables, start: bytes, last: bytes) -> None:
+    while (blocks := tables.blocks.take(1, start=start)) and blocks[0][0] <= last:
+        tables.blocks.delete(blocks[0][0])
+        start = after(blocks[0][0])

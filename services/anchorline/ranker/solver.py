@@ -1,0 +1,74 @@
+"""PageRank in rounds. One partition or many is the same code.
+
+Each partition solves `x = (1 - d) + d·(local links·x + inflow)`, sends every other its outflow, residual and total, and
+waits for theirs. All see the same sums, so all stop on the same round. Dividing by the total gives standard PageRank,
+in which a page with no links spreads its rank evenly.
+"""
+
+from collections.abc import Generator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from anchorline.contracts.records import Phase
+from anchorline.ranker.graph import Floats, Graph, keys_from, locate, owners
+from anchorline.ranker.mail import Mail
+
+DAMPING = 0.85
+MAX_ERROR = 1e-5
+"""A bound on the L1 error of the normalised ranks."""
+
+LINKS_PER_SLICE = 20_000_000
+MAX_STEPS_PER_ROUND = 30
+
+
+class Solution(NamedTuple):
+    values: Floats
+    nodes: int
+    total: float
+    """`nodes` and `total` span all partitions."""
+
+
+def solve(graph: Graph, mail: Mail, partitions: int) -> Generator[bool | None, None, Solution]:
+    size = len(graph.nodes)
+    # Only its owner knows whether a target is a node, and only links to nodes share a page's rank.
+    owner = owners(graph.remote, partitions)
+    theirs = [np.flatnonzero(owner == partition) for partition in range(partitions)]
+    asked = yield from mail.swap(Phase.ASK, 0, [graph.remote[positions].tobytes() for positions in theirs])
+    located = [locate(graph.nodes, keys_from(message)) for message in asked]
+    answers = yield from mail.swap(Phase.ANSWER, 0, [found.tobytes() for _, found in located])
+    receivers = [positions[found] for positions, found in located]
+    senders = [
+        size + positions[np.frombuffer(answer, np.bool_)] for positions, answer in zip(theirs, answers, strict=True)
+    ]
+
+    is_node = np.zeros(size + len(graph.remote), np.float32)
+    is_node[np.concatenate([np.arange(size), *senders])] = 1
+    starts = np.concatenate([[0], np.cumsum(graph.degrees)]).astype(
+        np.int32 if len(graph.targets) < 2**31 else np.int64
+    )
+    links = csc_array((np.ones(len(graph.targets)), graph.targets, starts), shape=(len(is_node), size))
+    share = DAMPING / np.maximum(1, links.T @ is_node)
+
+    steps = min(MAX_STEPS_PER_ROUND, max(1, LINKS_PER_SLICE // max(1, len(graph.targets))))
+    values, residual = graph.values, np.inf
+    flow = links @ (values * share)
+    for round in count():
+        head = np.array([size, values.sum(), residual])
+        outflows = [np.concatenate([head, flow[positions]]).tobytes() for positions in senders]
+        inflows = [np.frombuffer(message) for message in (yield from mail.swap(Phase.FLOW, round, outflows))]
+        nodes, total, all_residuals = np.sum([inflow[: len(head)] for inflow in inflows], axis=0)
+        # The error is at most the residual over 1 - d, and normalising at most doubles it.
+        if 2 * all_residuals <= MAX_ERROR * (1 - DAMPING) * total:
+            break
+        base = np.full(size, 1 - DAMPING)
+        for positions, inflow in zip(receivers, inflows, strict=True):
+            base[positions] += inflow[len(head) :]
+        residual = np.abs(base + flow[:size] - values).sum()
+        for _ in range(steps):
+            values = base + flow[:size]
+            flow = links @ (values * share)
+        yield None
+    return Solution(values, int(nodes), float(total))

@@ -1,0 +1,42 @@
+"""The ranker's rows: the graph, and the last run's ranks."""
+
+from array import array
+from bisect import bisect_left
+
+from anchorline.contracts.store import Cell, Row, Store, Table
+from anchorline.urls.fingerprints import FINGERPRINT_BYTES
+
+
+class Progress(Row):
+    run: int = 0
+    running: bool = False
+    changes: int = 0  # to the graph, since the last run began
+    changed_at: float = 0.0
+    nodes: int = 0  # in all partitions, in the last run
+    finished_at: float = 0.0
+
+
+class Block(Row):
+    """The ranks of a run of nodes, keyed by the last of them. The numbers are little-endian doubles."""
+
+    keys: bytes
+    values: bytes  # as solved, for the next run to start from
+    published: bytes  # as last sent to `ranks`
+    total: float  # of the values in all partitions
+
+    def rank_of(self, key: bytes) -> float | None:
+        def node(position: int) -> bytes:
+            return self.keys[position * FINGERPRINT_BYTES : (position + 1) * FINGERPRINT_BYTES]
+
+        position = bisect_left(range(len(self.keys) // FINGERPRINT_BYTES), key, key=node)
+        if node(position) != key:
+            return None
+        return array("d", self.values[position * 8 : position * 8 + 8])[0] / self.total
+
+
+class Tables:
+    def __init__(self, store: Store) -> None:
+        self.nodes = Table(store, b"n", bool)
+        self.links = Table(store, b"l", bytes)
+        self.blocks = Table(store, b"b", Block)
+        self.progress = Cell(store, b"p", Progress)
