@@ -14,6 +14,7 @@ class Outcome(StrEnum):
     BAD_REDIRECT = auto()
     REDIRECT_LOOP = auto()
     REDIRECT_REFUSED = auto()
+    REDIRECT_FAILED = auto()
     NOT_FOUND = auto()
     GONE = auto()
     DENIED = auto()
@@ -36,7 +37,9 @@ class Outcome(StrEnum):
 SNAPSHOTS = frozenset({Outcome.FETCHED, Outcome.NOT_HTML, Outcome.NOINDEX})
 """The page was read whole, and replaces the stored copy."""
 
-URL_FAILURES = frozenset({Outcome.SERVER_ERROR, Outcome.BAD_RESPONSE, Outcome.TIMED_OUT, Outcome.THROTTLED})
+URL_FAILURES = frozenset(
+    {Outcome.SERVER_ERROR, Outcome.BAD_RESPONSE, Outcome.TIMED_OUT, Outcome.THROTTLED, Outcome.REDIRECT_FAILED}
+)
 """The URL is tried again later."""
 
 HOST_FAILURES = frozenset(
@@ -55,6 +58,7 @@ MEANING = {
     Outcome.BAD_REDIRECT: "redirected with no usable Location",
     Outcome.REDIRECT_LOOP: "redirected in a loop, or too many times",
     Outcome.REDIRECT_REFUSED: "redirected to a page that robots.txt disallows",
+    Outcome.REDIRECT_FAILED: "redirected to a host that could not be fetched",
     Outcome.NOT_FOUND: "not found (404)",
     Outcome.GONE: "gone (410)",
     Outcome.DENIED: "access denied (401 or 403)",

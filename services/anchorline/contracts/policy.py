@@ -16,7 +16,7 @@ PageLimit = Annotated[int, Meta(ge=1, le=2**53)]
 DepthLimit = Annotated[int, Meta(ge=0, le=2**53)]
 
 
-def _option(metavar: str, description: str) -> Meta:
+def option(metavar: str, description: str) -> Meta:
     return Meta(title=metavar, description=description)
 
 
@@ -48,21 +48,21 @@ class SiteRule(Struct, frozen=True, forbid_unknown_fields=True):
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     """The rules of a crawl."""
 
-    scope: Annotated[Scope, _option("host|path|site|web", "How far from its seeds the crawl may go.")] = "host"
-    include: Annotated[tuple[str, ...], _option("REGEX", "Fetch only URLs that match one of these.")] = ()
-    exclude: Annotated[tuple[str, ...], _option("REGEX", "Fetch no URL that matches one of these.")] = ()
-    max_pages: Annotated[PageLimit | None, _option("N", "The most URLs to fetch, over all runs.")] = None
-    max_depth: Annotated[DepthLimit | None, _option("N", "The most links from a seed; seeds are 0.")] = None
-    delay: Annotated[Delay, _option("SECONDS", "The pause between requests to a host.")] = 1.0
-    per_host: Annotated[PerHost, _option("N", "The most connections to a host.")] = 1
-    user_agent: Annotated[str, _option("TEXT", "The User-Agent header; robots.txt sees its name.")] = "Anchorline/0.1"
-    allow_network: Annotated[tuple[str, ...], _option("CIDR", "A private network that may be fetched.")] = ()
-    resolve: Annotated[tuple[str, ...], _option("NAME=ADDRESS", "Use this address for a name, not DNS.")] = ()
+    scope: Annotated[Scope, option("host|path|site|web", "How far from its seeds the crawl may go.")] = "host"
+    include: Annotated[tuple[str, ...], option("REGEX", "Fetch only URLs that match one of these.")] = ()
+    exclude: Annotated[tuple[str, ...], option("REGEX", "Fetch no URL that matches one of these.")] = ()
+    max_pages: Annotated[PageLimit | None, option("N", "The most URLs to fetch, over all runs.")] = None
+    max_depth: Annotated[DepthLimit | None, option("N", "The most links from a seed; seeds are 0.")] = None
+    delay: Annotated[Delay, option("SECONDS", "The pause between requests to a host.")] = 1.0
+    per_host: Annotated[PerHost, option("N", "The most connections to a host.")] = 1
+    user_agent: Annotated[str, option("TEXT", "The User-Agent header; robots.txt sees its name.")] = "Anchorline/0.1"
+    allow_network: Annotated[tuple[str, ...], option("CIDR", "A private network that may be fetched.")] = ()
+    resolve: Annotated[tuple[str, ...], option("NAME=ADDRESS", "Use this address for a name, not DNS.")] = ()
     timeout: Annotated[
-        float, Meta(gt=0, le=MAX_TIMEOUT_SECONDS), _option("SECONDS", "The most time for one whole request.")
+        float, Meta(gt=0, le=MAX_TIMEOUT_SECONDS), option("SECONDS", "The most time for one whole request.")
     ] = 30.0
     max_bytes: Annotated[
-        int, Meta(ge=1, le=MAX_BODY_BYTES), _option("N", "The most bytes in a page, once decompressed.")
+        int, Meta(ge=1, le=MAX_BODY_BYTES), option("N", "The most bytes in a page, once decompressed.")
     ] = 10 * 2**20
     sites: Annotated[tuple[SiteRule, ...], Meta(description="Overrides by URL prefix; the longest wins.")] = ()
 

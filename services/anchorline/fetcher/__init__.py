@@ -1,0 +1,1 @@
+"""The fetcher: turns leases into pages, politely and safely."""

@@ -1,0 +1,77 @@
+"""What we use of an HTTP response. Header values may hold any bytes; what leaves here is plain text."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from urllib.parse import quote
+
+from multidict import CIMultiDictProxy
+
+from anchorline.contracts.outcomes import Outcome
+from anchorline.fetcher.errand import Failure
+from anchorline.urls.normalise import BadUrl, resolve
+
+PERMANENT_REDIRECTS = (301, 308)
+REDIRECTS = (302, 303, 307, *PERMANENT_REDIRECTS)
+THROTTLES = (429, 503)
+SUCCESSES = (200, 203)
+
+MAX_VALUE_CHARS = 4096
+MIN_RETRY_AFTER_SECONDS = 1.0
+MAX_RETRY_AFTER_SECONDS = 7 * 86_400.0
+
+_ASCII = "".join(map(chr, range(0x20, 0x7F)))
+_UNPRINTABLE = re.compile(r"[^ -~]")
+
+
+@dataclass(slots=True)
+class Answer:
+    url: str
+    status: int
+    headers: CIMultiDictProxy[str]
+    body: bytes
+    whole: bool
+    """False where the body is longer than we were to read."""
+    seconds: float
+
+    def values(self, name: str) -> tuple[str, ...]:
+        return tuple(printable(value) for value in self.headers.getall(name, ()))
+
+    def validator(self, name: str) -> str:
+        """Empty unless it can be sent back exactly."""
+        value = self.headers.get(name, "")
+        return value if value == printable(value) else ""
+
+    def location(self) -> str:
+        location = self.headers.get("Location", "")
+        if not location:
+            raise Failure(Outcome.BAD_REDIRECT, "there is no Location header")
+        try:
+            return resolve(quote(location, _ASCII, errors="surrogateescape"), self.url)
+        except BadUrl as error:
+            raise Failure(Outcome.BAD_REDIRECT, f"{printable(location)}: {error}") from None
+
+    def retry_after(self, now: float) -> float:
+        """When the server asks to be tried again, or 0."""
+        value = self.validator("Retry-After").strip()
+        if value.isdigit():
+            seconds = float(value)
+        elif (date := _date(value)) is not None:
+            seconds = date - (_date(self.validator("Date")) or now)  # By the server's own clock.
+        else:
+            return 0.0
+        return now + min(MAX_RETRY_AFTER_SECONDS, max(MIN_RETRY_AFTER_SECONDS, seconds))
+
+
+def printable(text: str) -> str:
+    text = text[:MAX_VALUE_CHARS]
+    return text if text.isascii() and text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
+def _date(value: str) -> float | None:
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(value)
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    return None

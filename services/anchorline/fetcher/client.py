@@ -1,0 +1,132 @@
+"""One polite, guarded and bounded HTTP request. Redirects are the caller's business."""
+
+import os
+from collections.abc import Mapping
+from time import monotonic, time
+
+import aiohttp
+from aiodns.error import ARES_ENODATA, ARES_ENOTFOUND
+from yarl import URL
+
+from anchorline.contracts.media import may_be_html
+from anchorline.contracts.outcomes import Outcome
+from anchorline.fetcher.answers import SUCCESSES, THROTTLES, Answer, printable
+from anchorline.fetcher.dns import OVERRIDES, Resolver
+from anchorline.fetcher.errand import Errand, Failure
+from anchorline.fetcher.gates import Gates, Pace
+from anchorline.fetcher.guard import PERMIT, Permit, guarded_socket, permits
+from anchorline.urls.sites import host_of, name_of
+
+MAX_HEADER_BYTES = 64 * 1024
+MAX_HEADERS = 500
+MAX_ROBOTS_BYTES = 512 * 1024
+"""RFC 9309 2.5 asks for at least 500 KiB."""
+
+DRAINED_BYTES = 64 * 1024
+"""A body that we do not want is read this far, since that costs less than a new connection."""
+
+KEEP_ALIVE_SECONDS = 5.0
+THROTTLE_SECONDS = 60.0
+_ACCEPT = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
+
+
+class Client:
+    def __init__(self, gates: Gates) -> None:
+        self._gates = gates
+        self._resolver = Resolver()
+        connector = aiohttp.TCPConnector(
+            resolver=self._resolver,
+            use_dns_cache=False,
+            limit=0,
+            keepalive_timeout=KEEP_ALIVE_SECONDS,
+            socket_factory=guarded_socket,
+        )
+        self._session = aiohttp.ClientSession(
+            connector=connector,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            max_line_size=MAX_HEADER_BYTES,
+            max_field_size=MAX_HEADER_BYTES,
+            max_headers=MAX_HEADERS,
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+        await self._resolver.close()
+
+    async def get(
+        self, errand: Errand, url: str, pace: Pace, deadline: float, headers: Mapping[str, str], robots: bool = False
+    ) -> Answer:
+        """Raises Failure, or Later where the request cannot start by `deadline`."""
+        host, request = host_of(url), errand.request
+        permit = Permit(request.policy.allow_network, request.exempt and host == request.host)
+        PERMIT.set(permit)
+        OVERRIDES.set(request.policy.resolve)
+        gates = self._gates
+        host_gate, address_gate = gates.of_host(host), gates.of_address(await self._address(host, permit))
+        host_gate.assume_used(errand.adopted_at)
+        await gates.enter(host_gate, address_gate, pace, deadline)
+        try:
+            answer = await self._send(errand, url, headers, robots)
+            if answer.status in THROTTLES:
+                now = time()
+                host_gate.close((answer.retry_after(now) or now + THROTTLE_SECONDS) - now)
+            return answer
+        finally:
+            gates.leave(host_gate, address_gate, brief=robots)
+
+    async def _address(self, host: str, permit: Permit) -> str:
+        try:
+            addresses = await self._resolver.addresses(name_of(host))
+        except OSError as error:
+            raise Failure(*_dns_failure(error)) from None
+        for address in sorted(addresses):
+            if permits(permit, address):
+                return address
+        raise Failure(Outcome.PRIVATE_ADDRESS, addresses[0])
+
+    async def _send(self, errand: Errand, url: str, headers: Mapping[str, str], robots: bool) -> Answer:
+        policy, started = errand.request.policy, monotonic()
+        try:
+            async with self._session.get(
+                URL(url, encoded=True),
+                headers={"User-Agent": policy.user_agent, "Accept": _ACCEPT, **headers},
+                allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(policy.timeout, ceil_threshold=policy.timeout + 1),
+            ) as response:
+                status = response.status
+                if status in SUCCESSES and (robots or may_be_html(response.headers.get("Content-Type", ""))):
+                    body, whole = await _read(response, MAX_ROBOTS_BYTES if robots else policy.max_bytes)
+                else:
+                    body, whole = b"", True
+                    if (response.content_length or 0) <= DRAINED_BYTES:
+                        await _read(response, DRAINED_BYTES)
+                return Answer(url, status, response.headers, body, whole, monotonic() - started)
+        except TimeoutError:
+            raise Failure(Outcome.TIMED_OUT) from None
+        except aiohttp.ClientConnectorCertificateError as error:
+            reason = getattr(error.certificate_error, "verify_message", "") or str(error.certificate_error)
+            raise Failure(Outcome.BAD_CERTIFICATE, printable(reason)) from None
+        except aiohttp.ClientSSLError as error:
+            raise Failure(Outcome.BAD_CERTIFICATE, printable(str(error.strerror))) from None
+        except aiohttp.ClientConnectorError as error:
+            raise Failure(Outcome.UNREACHABLE, os.strerror(error.errno) if error.errno else "") from None
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+            reason = str(getattr(error, "message", error))
+            raise Failure(Outcome.BAD_RESPONSE, " ".join(printable(reason).split())[:200]) from None
+
+
+async def _read(response: aiohttp.ClientResponse, limit: int) -> tuple[bytes, bool]:
+    """The body, decompressed, and whether that is all of it."""
+    chunks, size = [], 0
+    while size <= limit and (chunk := await response.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks)[:limit], size <= limit
+
+
+def _dns_failure(error: OSError) -> tuple[Outcome, str]:
+    """Only "no such name" is the host's own fault. Trouble with a name server may soon pass."""
+    code = error.__cause__.args[0] if error.__cause__ else ARES_ENODATA
+    if code in (ARES_ENOTFOUND, ARES_ENODATA):
+        return Outcome.UNKNOWN_HOST, ""
+    return Outcome.UNREACHABLE, f"the name could not be looked up: {error.strerror}"

@@ -1,0 +1,118 @@
+"""Politeness: when a request may start. Times here are on the monotonic clock."""
+
+import asyncio
+from math import inf
+from time import monotonic
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+HOSTS_PER_ADDRESS = 4
+"""One address takes the load of this many hosts, however many it serves."""
+
+MAX_CONNECTIONS = 512
+START_WITHIN_SECONDS = 60.0
+"""A lease that must wait longer goes back to the scheduler."""
+
+BRIEF_WAIT_SECONDS = 30.0
+"""The most to wait after robots.txt, or as a host's new owner. Else a long Crawl-delay would let no page through."""
+
+KEPT_GATES = 65_536
+_TIMER_SLACK_SECONDS = 0.001
+
+
+class Pace(NamedTuple):
+    connections: int
+    delay: float
+
+
+class Later(Exception):
+    """The request cannot start in time."""
+
+    def __init__(self, opens_at: float) -> None:
+        self.opens_at = opens_at
+
+
+class Gate:
+    """The requests to one host or address. A delay runs from the last start or end of one."""
+
+    def __init__(self) -> None:
+        self.line = asyncio.Lock()
+        self.closed_until = -inf
+        self._last_used = -inf
+        self._brief = True
+        self._open = 0
+        self._freed = asyncio.Event()
+
+    def assume_used(self, at: float) -> None:
+        """Another process may have sent a request as late as `at`."""
+        if at > self._last_used:
+            self._last_used, self._brief = at, True
+
+    def close(self, seconds: float) -> None:
+        """Turn every request away for a time."""
+        self.closed_until = max(self.closed_until, monotonic() + seconds)
+
+    def opens_at(self, delay: float) -> float:
+        return max(self.closed_until, self._last_used + (min(delay, BRIEF_WAIT_SECONDS) if self._brief else delay))
+
+    async def wait(self, pace: Pace, deadline: float) -> None:
+        """Only the holder of `line` waits here, so that one sleeper wakes for each turn."""
+        while True:
+            now, opens_at = monotonic(), self.opens_at(pace.delay)
+            if self.closed_until > now or max(now, opens_at) > deadline:
+                raise Later(opens_at)
+            if self._open >= pace.connections:
+                self._freed.clear()
+                await self._freed.wait()
+            elif opens_at > now:
+                await asyncio.sleep(opens_at - now + _TIMER_SLACK_SECONDS)
+            else:
+                return
+
+    def enter(self) -> None:
+        self._open += 1
+        self._last_used = monotonic()
+
+    def leave(self, brief: bool) -> None:
+        self._open -= 1
+        self._last_used, self._brief = monotonic(), brief
+        self._freed.set()
+
+
+class Gates:
+    def __init__(self) -> None:
+        self._gates: WeakValueDictionary[tuple[bool, str], Gate] = WeakValueDictionary()
+        self._recent: LRUCache[tuple[bool, str], Gate] = LRUCache(KEPT_GATES)
+        self._connections = asyncio.Semaphore(MAX_CONNECTIONS)
+
+    def of_host(self, host: str) -> Gate:
+        return self._gate((False, host))
+
+    def of_address(self, address: str) -> Gate:
+        return self._gate((True, address))
+
+    async def enter(self, host: Gate, address: Gate, pace: Pace, deadline: float) -> None:
+        """Raises Later. Otherwise `leave` must follow."""
+        async with host.line:
+            await host.wait(pace, deadline)
+            async with address.line:
+                await address.wait(Pace(pace.connections * HOSTS_PER_ADDRESS, pace.delay / HOSTS_PER_ADDRESS), deadline)
+                await self._connections.acquire()
+                if host.closed_until > monotonic():
+                    self._connections.release()
+                    raise Later(host.closed_until)
+                host.enter()
+                address.enter()
+
+    def leave(self, host: Gate, address: Gate, brief: bool) -> None:
+        self._connections.release()
+        host.leave(brief)
+        address.leave(brief=True)
+
+    def _gate(self, key: tuple[bool, str]) -> Gate:
+        gate = self._recent.get(key)
+        if gate is None:
+            gate = self._recent[key] = self._gates.setdefault(key, Gate())
+        return gate
