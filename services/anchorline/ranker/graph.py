@@ -49,7 +49,7 @@ def locate(ordered: Keys, keys: Keys) -> tuple[NDArray[np.intp], NDArray[np.bool
 
 
 def owners(keys: Keys, partitions: int) -> NDArray[Any]:
-    return keys.view(">u4")[:: FINGERPRINT_BYTES // SITE_BYTES] % partitions
+    return np.asarray(keys.view(">u4")[:: FINGERPRINT_BYTES // SITE_BYTES] % partitions)
 
 
 def load(tables: Tables, partition: int, partitions: int) -> Generator[None, None, Graph]:

@@ -1,0 +1,131 @@
+"""The one list of services, with their shapes and topics. The runtimes name no service.
+
+Each is imported only when it is to run, since a process may host just one, and a search hosts none.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from anchorline.contracts import topics
+from anchorline.contracts.shapes import Emit, Fetcher, Projection, Seat, Stage, Transform
+from anchorline.contracts.topics import Topic
+
+
+@dataclass(frozen=True, eq=False)
+class Service:
+    name: str
+    consumes: tuple[Topic[Any], ...]
+    produces: tuple[Topic[Any], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class StageService(Service):
+    code: bytes
+    """One byte that starts the keys of its rows. It is part of the data format."""
+    start: Callable[[Seat], Stage]
+    projection: Callable[[Path], Projection] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class TransformService(Service):
+    start: Callable[[], Transform]
+
+
+@dataclass(frozen=True, eq=False)
+class FetcherService(Service):
+    start: Callable[[Emit, int], Fetcher]
+
+
+def scheduler(seat: Seat) -> Stage:
+    from anchorline.scheduler.stage import Scheduler
+
+    return Scheduler(seat)
+
+
+def fetcher(emit: Emit, partitions: int) -> Fetcher:
+    from anchorline.fetcher.service import HostQueues
+
+    return HostQueues(emit, partitions)
+
+
+def content_filter() -> Transform:
+    from anchorline.content_filter.transform import ContentFilter
+
+    return ContentFilter()
+
+
+def dupserver(seat: Seat) -> Stage:
+    from anchorline.dupserver.stage import Dupserver
+
+    return Dupserver(seat)
+
+
+def link_logger(seat: Seat) -> Stage:
+    from anchorline.link_logger.stage import LinkLogger
+
+    return LinkLogger(seat)
+
+
+def anchor_indexer(seat: Seat) -> Stage:
+    from anchorline.anchor_indexer.stage import AnchorIndexer
+
+    return AnchorIndexer(seat)
+
+
+def search_index(folder: Path) -> Projection:
+    from anchorline.anchor_indexer.index import SearchIndex
+
+    return SearchIndex(folder)
+
+
+def ranker(seat: Seat) -> Stage:
+    from anchorline.ranker.stage import Ranker
+
+    return Ranker(seat)
+
+
+FETCHER = FetcherService("fetcher", (topics.FETCH_REQUESTS,), (topics.PAGES,), fetcher)
+FILTER = TransformService(
+    "content-filter", (topics.PAGES,), (topics.HISTORY, topics.DOCUMENTS, topics.LINK_LOG), content_filter
+)
+STAGES = (
+    StageService(
+        "scheduler",
+        (topics.COMMANDS, topics.CLAIMS, topics.HISTORY, topics.DISCOVERIES, topics.RANKS),
+        (topics.FETCH_REQUESTS, topics.CLAIMS, topics.DISCOVERIES, topics.STANDINGS, topics.FINGERPRINTS),
+        b"s",
+        scheduler,
+    ),
+    StageService("dupserver", (topics.FINGERPRINTS,), (topics.ALIASES,), b"d", dupserver),
+    StageService(
+        "link-logger",
+        (topics.LINK_LOG, topics.STANDINGS),
+        (topics.ANCHORS, topics.DISCOVERIES, topics.LINK_MAP),
+        b"l",
+        link_logger,
+    ),
+    StageService(
+        "anchor-indexer",
+        (topics.DOCUMENTS, topics.ANCHORS, topics.STANDINGS, topics.ALIASES, topics.RANKS),
+        (topics.ANCHORS,),
+        b"a",
+        anchor_indexer,
+        search_index,
+    ),
+    StageService(
+        "ranker",
+        (topics.LINK_MAP, topics.STANDINGS, topics.RANK_EXCHANGE),
+        (topics.RANK_EXCHANGE, topics.RANKS),
+        b"r",
+        ranker,
+    ),
+)
+"""When a crawl drains, these settle from last to first: ranks decide canonical pages, and those decide anchors."""
+
+
+def owner_of(read: Callable[..., object]) -> StageService:
+    """The stage whose `reads.py` holds this function."""
+    name = read.__module__.split(".")[1].replace("_", "-")
+    return next(service for service in STAGES if service.name == name)

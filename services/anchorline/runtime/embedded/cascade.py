@@ -1,0 +1,111 @@
+"""Passes a batch through every stage that it reaches, and commits all that follows from it as one write."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from time import monotonic
+
+from anchorline.contracts.shapes import Message
+from anchorline.contracts.topics import TOPICS
+from anchorline.pipeline import FETCHER, STAGES
+from anchorline.runtime.embedded.backlog import Backlog, Delivery
+from anchorline.runtime.rocks import Database
+from anchorline.runtime.seats import SeatedStage, StoredPartition
+
+MAX_CASCADE_SECONDS = 0.25
+
+_READERS = {topic: [service.name for service in STAGES if topic in service.consumes] for topic in TOPICS.values()}
+
+
+class Cascade:
+    def __init__(self, database: Database, indexes: Path, partitions: int) -> None:
+        self._database = database
+        self._backlog = Backlog(database)
+        self._seats = {
+            (service.name, partition): SeatedStage(
+                StoredPartition(database, indexes, service, partition), partitions, alone=True
+            )
+            for service in STAGES
+            for partition in range(partitions)
+        }
+        self._working = list(self._seats.values())
+        self._inboxes: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
+        self._requests: list[Message] = []
+        self.projectors = [seat.stored.projector for seat in self._working if seat.stored.projector]
+
+    def submit(self, messages: Iterable[Message]) -> None:
+        """Store commands durably, all or none."""
+        self._backlog.extend(_deliveries(messages))
+        self._database.write(self._backlog.writes())
+        self._database.sync()
+
+    def catch_up(self, now: float) -> None:
+        """Empty the backlog, and start no new work."""
+        while self._backlog:
+            self._deliver(self._backlog.take())
+            self._pass_on(now)
+            self._commit()
+
+    def stop_fetching(self) -> None:
+        """From now on, a stage that gives work to the fetcher only reads what it is sent."""
+        fetched = set(FETCHER.consumes)
+        self._working = [seat for seat in self._working if fetched.isdisjoint(seat.stored.service.produces)]
+
+    def step(self, messages: list[Message], now: float) -> list[Message]:
+        """Process `messages`, do a slice of due work, and commit. Returns the requests for the fetcher."""
+        deadline = monotonic() + MAX_CASCADE_SECONDS
+        self._deliver(self._backlog.take())
+        self._deliver(_deliveries(messages))
+        self._pass_on(now)
+        if not self._backlog:  # Else nothing may overtake it, and no stage acts on a part of the operator's commands.
+            self._cascade(now, deadline)
+            for seat in self._working:
+                if seat.stage.next_due() <= now:
+                    seat.stage.tick(now)
+                    self._collect(seat)
+            self._cascade(now, deadline)
+        self._commit()
+        requests, self._requests = self._requests, []
+        return requests
+
+    def next_due(self) -> float:
+        return 0.0 if self._backlog else min(seat.stage.next_due() for seat in self._working)
+
+    def drained(self, now: float) -> bool:
+        """Whether nothing is left to do. Where only held-back work is, this makes one service's due."""
+        if self._backlog or any(seat.stage.busy(now) for seat in self._working):
+            return False
+        for service in reversed(STAGES):
+            if sum(seat.stage.settle() for seat in self._working if seat.stored.service is service):
+                return False
+        return True
+
+    def _commit(self) -> None:
+        self._backlog.extend((name, message) for (name, _), inbox in self._inboxes.items() for message in inbox)
+        self._inboxes.clear()
+        writes = [write for seat in self._seats.values() for write in seat.stored.writes(seat.store.changes())]
+        self._database.write(writes + self._backlog.writes())
+
+    def _cascade(self, now: float, deadline: float) -> None:
+        while self._inboxes and monotonic() < deadline:
+            self._pass_on(now)
+
+    def _pass_on(self, now: float) -> None:
+        inboxes, self._inboxes = self._inboxes, defaultdict(list)
+        for place, inbox in inboxes.items():
+            seat = self._seats[place]
+            seat.stage.process([message.record for message in inbox], now)
+            self._collect(seat)
+
+    def _collect(self, seat: SeatedStage) -> None:
+        messages = seat.outbox.take()
+        self._requests += [message for message in messages if message.topic in FETCHER.consumes]
+        self._deliver(_deliveries(messages))
+
+    def _deliver(self, deliveries: Iterable[Delivery]) -> None:
+        for name, message in deliveries:
+            self._inboxes[name, message.partition].append(message)
+
+
+def _deliveries(messages: Iterable[Message]) -> list[Delivery]:
+    return [(name, message) for message in messages for name in _READERS[message.topic]]

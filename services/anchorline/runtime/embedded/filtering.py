@@ -1,0 +1,56 @@
+"""Feeds fetched pages to the worker processes in batches, and holds the fetcher back when they fall behind."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+
+from anchorline.contracts.shapes import Message
+from anchorline.runtime.pool import Worker
+
+MAX_WAITING_BYTES = 32 * 2**20
+BATCH_BYTES = 2**20
+_RECORD_BYTES = 2000
+
+
+class Filtering:
+    def __init__(self, workers: list[Worker], deliver: Callable[[list[Message]], None]) -> None:
+        self._workers = workers
+        self._deliver = deliver
+        self._waiting: deque[Message] = deque()
+        self._waiting_bytes = 0
+        self._arrived = asyncio.Event()
+        self._left = asyncio.Event()
+        self.unanswered = 0
+
+    async def put(self, message: Message) -> None:
+        self._waiting.append(message)
+        self._waiting_bytes += _size(message)
+        self.unanswered += 1
+        self._arrived.set()
+        while self._waiting_bytes > MAX_WAITING_BYTES:
+            self._left.clear()
+            await self._left.wait()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            for worker in self._workers:
+                tasks.create_task(self._feed(worker))
+
+    async def _feed(self, worker: Worker) -> None:
+        while True:
+            while not self._waiting:
+                self._arrived.clear()
+                await self._arrived.wait()
+            batch, size = [], 0
+            while self._waiting and size < BATCH_BYTES:
+                batch.append(self._waiting.popleft())
+                size += _size(batch[-1])
+            self._waiting_bytes -= size
+            self._left.set()
+            sent = await worker.apply(batch)
+            self.unanswered -= len(batch)
+            self._deliver(sent)
+
+
+def _size(message: Message) -> int:
+    return len(message.record.body) + _RECORD_BYTES

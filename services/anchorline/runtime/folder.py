@@ -1,0 +1,97 @@
+"""A data folder: its layout, its format version, and the lock that admits one writer."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic, sleep
+from typing import IO
+
+import msgspec
+
+from anchorline.errors import AnchorlineError, InputError
+
+FORMAT_VERSION = 1
+LOCK_WAIT_SECONDS = 0.3
+"""`status` holds the lock for an instant, to see whether it is free."""
+
+
+class Label(msgspec.Struct):
+    format: int
+    partitions: int = 1
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.state = path / "state"
+        self.indexes = path / "index"
+        self._label = path / "anchorline.json"
+        self._lock = path / "anchorline.lock"
+
+    def label(self) -> Label | None:
+        """None where nothing has been stored here."""
+        try:
+            label = msgspec.json.decode(self._label.read_bytes(), type=Label)
+        except FileNotFoundError:
+            return None
+        except (OSError, msgspec.DecodeError) as error:
+            raise AnchorlineError(f"cannot read {self._label}: {getattr(error, 'strerror', error)}") from None
+        if label.format != FORMAT_VERSION:
+            raise AnchorlineError(
+                f"{self.path} has data format {label.format}, and this version of Anchorline reads format "
+                f"{FORMAT_VERSION}; use the version that wrote it, or a later one"
+            )
+        return label
+
+    @contextmanager
+    def writing(self, partitions: int | None) -> Iterator[Label]:
+        """Hold the writer's lock, and make the folder if it is new."""
+        if self.label() is None and (taken := [path for path in (self.state, self.indexes) if path.exists()]):
+            raise InputError(f"{taken[0]} exists, but {self.path} is not a data folder; choose another with --data")
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = self._lock.open("a+")
+        except OSError as error:
+            raise InputError(f"cannot use {self.path} as a data folder: {error.strerror}") from None
+        with lock:
+            self._take(lock)
+            label = self.label() or self._create(Label(FORMAT_VERSION, partitions or 1))
+            if partitions not in (None, label.partitions):
+                raise InputError(f"{self.path} was made with --partitions {label.partitions}, and that cannot change")
+            yield label
+
+    def in_use(self) -> bool:
+        try:
+            with self._lock.open() as lock:
+                return not _try_lock(lock, fcntl.LOCK_SH)
+        except FileNotFoundError:
+            return False
+
+    def _take(self, lock: IO[str]) -> None:
+        deadline = monotonic() + LOCK_WAIT_SECONDS
+        while not _try_lock(lock, fcntl.LOCK_EX):
+            if monotonic() > deadline:
+                raise AnchorlineError(f"another crawl (process {self._lock.read_text()}) is writing to {self.path}")
+            sleep(0.02)
+        lock.truncate(0)
+        lock.write(str(os.getpid()))
+        lock.flush()
+
+    def _create(self, label: Label) -> Label:
+        draft = self._label.with_suffix(".new")
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(label) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.rename(self._label)
+        return label
+
+
+def _try_lock(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

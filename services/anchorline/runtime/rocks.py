@@ -1,0 +1,130 @@
+"""RocksDB. One database holds many namespaces, each a key prefix."""
+
+import resource
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from time import sleep
+
+from rocksdict import AccessType, BlockBasedOptions, Cache, DBCompressionType, Options, Rdict, ReadOptions, WriteBatch
+
+from anchorline.contracts.store import Change
+from anchorline.errors import AnchorlineError
+
+BLOCK_CACHE_BYTES = 32 * 2**20
+BLOCK_BYTES = 16 * 1024
+MEMTABLE_BYTES = 32 * 2**20
+OPEN_ATTEMPTS = 5
+"""A reader fails where the writer deletes a file just as it is being opened."""
+
+_MAX_OPEN_FILES = 65_536
+
+
+class Database:
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        self._path = path
+        self._read_only = read_only
+        _allow_many_files()
+        for attempts_left in reversed(range(OPEN_ATTEMPTS if read_only else 1)):
+            try:
+                access = AccessType.read_only(False) if read_only else AccessType.read_write()
+                self.rows = Rdict(str(path), _options(), access_type=access)
+                break
+            except Exception as error:  # rocksdict raises nothing narrower.
+                if not attempts_left:
+                    raise AnchorlineError(f"cannot open {path}: {error}") from None
+                sleep(0.05)
+
+    def namespace(self, prefix: bytes) -> "Namespace":
+        return Namespace(self.rows, prefix)
+
+    def write(self, changes: Iterable[tuple["Namespace", Iterable[Change]]]) -> None:
+        """All or nothing. Once this returns, the changes outlive the process; after `sync`, a power cut too."""
+        batch = WriteBatch(raw_mode=True)
+        put, delete = batch.put, batch.delete
+        for namespace, rows in changes:
+            prefix = namespace.prefix
+            for key, value in rows:
+                if value is None:
+                    delete(prefix + key)
+                else:
+                    put(prefix + key, value)
+        if not batch.is_empty():
+            with self._writing():
+                self.rows.write(batch)
+
+    def clear(self, namespace: "Namespace", start: bytes, end: bytes) -> None:
+        with self._writing():
+            self.rows.delete_range(namespace.prefix + start, namespace.prefix + end)
+
+    def sync(self) -> None:
+        with self._writing():
+            self.rows.flush_wal(True)
+
+    def flush(self, wait: bool) -> None:
+        """Move the log's rows to table files, so that a reader need not replay it."""
+        with self._writing():
+            self.rows.flush(wait)
+
+    def close(self) -> None:
+        with self._writing():
+            self.rows.close()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise AnchorlineError(f"cannot write to {self._path}: {error}") from None
+
+
+class Namespace:
+    def __init__(self, rows: Rdict, prefix: bytes) -> None:
+        self._rows = rows
+        self.prefix = prefix
+
+    def get(self, key: bytes) -> bytes | None:
+        return self._rows.get(self.prefix + key)
+
+    def scan(self, start: bytes, end: bytes) -> Iterator[tuple[bytes, bytes]]:
+        options, skip = ReadOptions(), len(self.prefix)
+        options.set_iterate_upper_bound(self.prefix + end)
+        cursor = self._rows.iter(options)
+        cursor.seek(self.prefix + start)
+        while cursor.valid():
+            yield cursor.key()[skip:], cursor.value()
+            cursor.next()
+        cursor.status()  # An iterator that fails looks like one that has ended.
+
+
+def _options() -> Options:
+    table = BlockBasedOptions()
+    table.set_block_cache(_block_cache())
+    table.set_block_size(BLOCK_BYTES)
+    table.set_bloom_filter(10, False)
+    table.set_cache_index_and_filter_blocks(True)
+    table.set_pin_l0_filter_and_index_blocks_in_cache(True)
+    options = Options(raw_mode=True)
+    options.set_block_based_table_factory(table)
+    options.set_compression_type(DBCompressionType.lz4())
+    options.set_write_buffer_size(MEMTABLE_BYTES)
+    options.set_memtable_prefix_bloom_ratio(0.02)
+    options.set_memtable_whole_key_filtering(True)
+    options.set_max_open_files(-1)  # A reader must hold every file, since the writer may delete any.
+    options.set_keep_log_file_num(2)
+    return options
+
+
+@cache
+def _block_cache() -> Cache:
+    return Cache(BLOCK_CACHE_BYTES)
+
+
+@cache
+def _allow_many_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _MAX_OPEN_FILES)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
