@@ -1,1 +1,45 @@
-"""Anchorline crawls sites, ranks their pages and finds them by what other pages say about them."""
+"""Anchorline: a web crawler that finds pages by what other pages say about them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from anchorline.errors import AnchorlineError, ConfirmationNeeded, InputError, NothingFetched
+
+if TYPE_CHECKING:
+    from anchorline.api import Anchorline, Progress
+    from anchorline.contracts.outcomes import Outcome
+    from anchorline.contracts.policy import SiteRule
+    from anchorline.queries.explain import Explanation
+    from anchorline.queries.export import Anchor, Link, Page, Rank
+    from anchorline.queries.search import Hit, Results
+    from anchorline.queries.status import Status
+
+__all__ = [
+    "Anchor",
+    "Anchorline",
+    "AnchorlineError",
+    "ConfirmationNeeded",
+    "Explanation",
+    "Hit",
+    "InputError",
+    "Link",
+    "NothingFetched",
+    "Outcome",
+    "Page",
+    "Progress",
+    "Rank",
+    "Results",
+    "SiteRule",
+    "Status",
+]
+
+_HOMES = ("api", "contracts.outcomes", "queries.export", "queries.search")
+
+
+def __getattr__(name: str) -> Any:
+    """Load the API on first use: worker processes and `--help` import this package too."""
+    if name in __all__:
+        for home in _HOMES:
+            if found := getattr(import_module(f"anchorline.{home}"), name, None):
+                return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

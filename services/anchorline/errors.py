@@ -7,3 +7,16 @@ class AnchorlineError(Exception):
 
 class InputError(AnchorlineError, ValueError):
     """An option, seed, query or file is wrong. Nothing was changed."""
+
+
+class ConfirmationNeeded(InputError):
+    """The new rules would remove stored pages. Nothing was changed."""
+
+    def __init__(self, pages: int) -> None:
+        self.pages = pages
+        noun = "page" if pages == 1 else "pages"
+        super().__init__(f"the new scope would remove {pages:,} stored {noun}; add --yes to go ahead")
+
+
+class NothingFetched(AnchorlineError):
+    """The crawl ran, but none of its seeds could be fetched."""

@@ -91,6 +91,11 @@ def stored(shard: Shard, keys: list[bytes]) -> list[Stored]:
     return [Stored(tables.pages.get(key), tables.texts.get(key) or "", tables.aliases.get(key)) for key in keys]
 
 
+def alias_targets(shard: Shard, keys: list[bytes]) -> list[str]:
+    """The page that stands for each URL, or nothing where it stands for itself."""
+    return [alias.canonical if alias else "" for alias in map(Tables(shard.store()).aliases.get, keys)]
+
+
 def anchors(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, Inlink]]:
     return Tables(shard.store()).anchors.take(limit, start=start)
 

@@ -77,6 +77,7 @@ class Tally(Row):
     nofollow_links: int = 0
     excess_links: int = 0
     sequence: int = 0
+    first_fetches: int = 0  # in the queue
 
 
 class Frontier:
@@ -103,6 +104,7 @@ class Frontier:
         """Take a URL out of its queue, and give it a new state."""
         if row.state is State.QUEUED:
             self._ready.delete(row.slot)
+            self.tally.first_fetches -= row.slot.startswith(FIRST, HOST_KEY_BYTES)
             self._hosts.dequeued(host_of(row.url))
         elif row.state is State.WAITING:
             self._waiting.delete(row.slot)
@@ -119,6 +121,7 @@ class Frontier:
         order = priority(row.seed, row.rank, row.depth) + self.tally.sequence.to_bytes(6)
         row.slot = host_key(host) + (AGAIN if row.charged else FIRST) + order
         self._ready.put(row.slot, key)
+        self.tally.first_fetches += not row.charged
         self._hosts.enqueued(host, now)
 
     def reorder(self, key: bytes, row: UrlRow, now: float) -> None:

@@ -95,6 +95,9 @@ class Hosts:
     def starve(self, row: HostRow) -> None:
         self._starved.put(host_key(row.host), row.host)
 
+    def starved(self, row: HostRow) -> bool:
+        return self._starved.get(host_key(row.host)) is not None
+
     def any_starved(self) -> bool:
         return bool(self._starved.front(1))
 

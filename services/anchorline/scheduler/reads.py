@@ -32,6 +32,8 @@ class Standing(Struct):
     in_region: bool
     history: list[Entry]
     next_visit: float | None
+    starved: bool
+    """It waits for the page limit to be raised."""
 
 
 def policy(shard: Shard) -> Policy | None:
@@ -50,14 +52,21 @@ def standing(shard: Shard, url: str, now: float) -> Standing:
     hosts = Hosts(store)
     row, host = Frontier(store, hosts).urls.get(key), hosts.get(host_of(url))
     next_visit = None
-    if row and row.state in (State.QUEUED, State.WAITING):
+    starved = bool(row and row.state is State.QUEUED and not row.charged and hosts.starved(host))
+    if row and row.state in (State.QUEUED, State.WAITING) and not starved:
         next_visit = max(now, host.paused_until, key_time(row.slot) if row.state is State.WAITING else 0.0)
-    return Standing(row, host, Seeds(store).region(url) is not None, History(store).of(key), next_visit)
+    return Standing(row, host, Seeds(store).region(url) is not None, History(store).of(key), next_visit, starved)
 
 
 def urls(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, UrlRow]]:
     store = shard.store()
     return Frontier(store, Hosts(store)).urls.take(limit, start=start)
+
+
+def fetched_urls(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, UrlRow]]:
+    store = shard.store()
+    rows = Frontier(store, Hosts(store)).urls.scan(start=start)
+    return list(islice(((key, row) for key, row in rows if row.status), limit))
 
 
 def seeds(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, str]]:

@@ -19,6 +19,7 @@ _NOISE_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
+_HOST = re.compile(r"[\w.:\[\]-]+")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # `name:8080` is a host and a port
 
 
@@ -71,6 +72,8 @@ def from_typed(text: str) -> str:
         url = normalise(typed)
     except BadUrl as error:
         raise BadUrl(f"cannot use {text[:200]!r}: {error}") from None
+    if not _HOST.fullmatch(url.split("/", 3)[2]):
+        raise BadUrl(f"cannot use {text[:200]!r}: its host name has characters that no host has")
     if "@" in join_url(typed, typed).split("/", 3)[2]:
         raise BadUrl(f"cannot use {url!r}: it was given with a user name or password, which would be stored")
     return url

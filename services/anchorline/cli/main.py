@@ -1,0 +1,48 @@
+"""The `anchorline` command. A command imports what it needs when it runs, so that `--help` and `search` start fast."""
+
+import io
+import logging
+import sys
+from typing import NoReturn
+
+import click
+
+from anchorline.cli import crawl, reading
+from anchorline.cli.terminal import Notes, note
+from anchorline.errors import AnchorlineError, InputError
+
+FAILED, MISUSED, INTERRUPTED = 1, 2, 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="anchorline")
+def anchorline() -> None:
+    """Crawl web sites, and find pages by what other pages say about them."""
+
+
+for command in (crawl.crawl, reading.search, reading.explain, reading.export, reading.status):
+    anchorline.add_command(command)
+
+
+def main() -> None:
+    logging.getLogger("anchorline").addHandler(Notes())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        anchorline.main(prog_name="anchorline", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(MISUSED)
+    except click.ClickException as error:
+        _fail(" ".join(error.format_message().split()), error.exit_code)
+    except AnchorlineError as error:
+        _fail(str(error), MISUSED if isinstance(error, InputError) else FAILED)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error), FAILED)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    note(f"error: {message}")
+    sys.exit(code)

@@ -1,0 +1,101 @@
+"""Answers as people read them."""
+
+from collections.abc import Iterator
+
+import click
+
+from anchorline.cli.terminal import counted, local_time, plain
+from anchorline.contracts.outcomes import MEANING, Outcome
+from anchorline.queries.explain import Explanation
+from anchorline.queries.search import Results
+from anchorline.queries.status import Status
+
+INLINKS_SHOWN = 15
+
+_SKIPPED = {
+    "out_of_scope": ("URL", "out of scope, so found by anchors alone (see --scope, --include, --exclude)"),
+    "too_deep": ("URL", "past --max-depth"),
+    "over_limit": ("URL", "past the page limit (see --max-pages)"),
+    "nofollow": ("link", "marked nofollow, ugc or sponsored"),
+    "malformed": ("link", "with an address that cannot be parsed"),
+    "excess": ("link", "past the limit for one page"),
+}
+
+
+def hits(results: Results) -> Iterator[str]:
+    for number, hit in enumerate(results.hits, 1):
+        if number > 1:
+            yield ""
+        yield f"{number:>2}. " + click.style(plain(hit.title or hit.url), bold=True)
+        remark = "" if hit.title else "found by its anchors" if hit.fetched else "not fetched; found by its anchors"
+        yield "    " + (click.style(plain(hit.url), fg="cyan") if hit.title else click.style(remark, dim=True))
+        if hit.snippet:
+            yield "    " + plain(hit.snippet)
+
+
+def summary(status: Status) -> Iterator[str]:
+    yield (
+        f"{counted(status.fetched, 'URL')} fetched, {counted(status.duplicates, 'duplicate')} folded, "
+        f"{status.ranked:,} ranked, {status.indexed:,} searchable."
+    )
+    skipped = [
+        (count, "URL", MEANING[outcome]) for outcome, count in status.outcomes.items() if outcome is not Outcome.FETCHED
+    ]
+    skipped += [
+        (count, *_SKIPPED[name]) for name, count in (status.skipped_urls | status.skipped_links).items() if count
+    ]
+    if skipped:
+        yield "Skipped, or not indexed by their own text:"
+        for count, noun, reason in skipped:
+            yield f"{count:>9,} {noun + 's' * (count != 1):<5} {reason}"
+    if status.queued:
+        advice = "queued" if status.crawling else "deferred; run the crawl again to go on"
+        yield f"{counted(status.queued, 'URL')} {advice}."
+    for host in status.paused_hosts:
+        yield plain(f"  {host.host} ({host.queued:,} queued) is paused until {local_time(host.until)}: {host.reason}")
+
+
+def overview(status: Status) -> Iterator[str]:
+    yield "A crawl is running." if status.crawling else "No crawl is running."
+    yield from summary(status)
+    if status.ranked_at:
+        yield f"Last ranked {local_time(status.ranked_at)}."
+    policy = status.policy
+    rules = [f"--scope {policy.scope}", f"--delay {policy.delay:g}", f"--per-host {policy.per_host}"]
+    limits = {"--max-pages": policy.max_pages, "--max-depth": policy.max_depth}
+    rules += [f"{flag} {limit}" for flag, limit in limits.items() if limit is not None]
+    lists = {"--include": policy.include, "--exclude": policy.exclude, "--allow-network": policy.allow_network}
+    rules += [f"{flag} '{entry}'" for flag, entries in lists.items() for entry in entries]
+    yield plain(
+        "Rules: " + " ".join(rules) + (f", and {counted(len(policy.sites), 'site rule')}" if policy.sites else "")
+    )
+
+
+def explanation(found: Explanation) -> Iterator[str]:
+    yield click.style(plain(found.url), bold=True)
+    facts = {
+        "Title": found.title,
+        "Fetch": found.fetch_reason,
+        "Index": found.index_reason,
+        "Canonical": found.canonical_reason or (found.canonical if found.canonical != found.url else ""),
+        "Depth": "" if found.depth is None else str(found.depth),
+        "Rank": "" if found.rank is None else f"{found.rank:.6g}",
+        "Next visit": local_time(found.next_visit) if found.next_visit else "none planned",
+    }
+    yield from (plain(f"  {name + ':':<12}{fact}") for name, fact in facts.items() if fact)
+    inlinks = [f'{link.source}  "{link.text}"' for link in found.inlinks[:INLINKS_SHOWN]]
+    if found.more_inlinks or len(found.inlinks) > INLINKS_SHOWN:
+        inlinks.append("and more; `anchorline export anchors` has them all")
+    sections = {
+        "History": [
+            f"{local_time(past.at)}  {past.status or '---'}  {MEANING[past.outcome]}  {past.detail}".rstrip()
+            for past in found.history
+        ],
+        "Same content": found.duplicates,
+        "Gets the anchors of": found.aliases,
+        "Inlinks": inlinks,
+    }
+    for heading, lines in sections.items():
+        if lines:
+            yield f"{heading}:"
+            yield from (plain("  " + line) for line in lines)

@@ -1,0 +1,1 @@
+"""Questions about a crawl, asked of every partition and merged."""

@@ -1,0 +1,87 @@
+"""All that the services know about one URL."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from anchorline.anchor_indexer import reads as indexer
+from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.policy import Policy
+from anchorline.dupserver import reads as dupserver
+from anchorline.queries.canonicals import canonicals
+from anchorline.queries.export import Anchor, anchors_of
+from anchorline.queries.reasons import canonical_reason, fetch_reason, index_reason
+from anchorline.queries.times import moment
+from anchorline.ranker import reads as ranker
+from anchorline.runtime.shards import Shards
+from anchorline.scheduler import reads as scheduler
+from anchorline.urls.fingerprints import fingerprint, partition_of
+
+SHOWN = 50
+"""The most inlinks, duplicates and aliases in an answer."""
+
+
+class PastFetch(Struct, frozen=True):
+    at: datetime
+    outcome: Outcome
+    status: int
+    detail: str
+
+
+class Explanation(Struct, frozen=True):
+    url: str
+    known: bool
+    fetched: bool
+    """Whether a copy is stored."""
+    fetch_reason: str
+    indexed: bool
+    index_reason: str
+    canonical: str | None
+    canonical_reason: str
+    """Empty unless the page has duplicates."""
+    title: str
+    status: int | None
+    outcome: Outcome | None
+    depth: int | None
+    rank: float | None
+    next_visit: datetime | None
+    history: list[PastFetch]
+    inlinks: list[Anchor]
+    more_inlinks: bool
+    duplicates: list[str]
+    aliases: list[str]
+    """Redirects and duplicates whose anchors count for this URL."""
+
+
+def explain(shards: Shards, url: str, now: float) -> Explanation:
+    key = fingerprint(url)
+    partition = partition_of(key, shards.partitions)
+    standing = shards.ask(scheduler.standing, partition, url, now)
+    policy = shards.ask(scheduler.policy, partition) or Policy()
+    presence = shards.ask(indexer.presence, partition, key, SHOWN)
+    row, page = standing.row, presence.page
+    members = []
+    if page and page.content:
+        members = shards.ask(dupserver.members, partition_of(page.content, shards.partitions), page.content, url, SHOWN)
+    stored = page is not None and page.fate is None
+    return Explanation(
+        url=url,
+        known=row is not None,
+        fetched=stored,
+        fetch_reason=fetch_reason(url, standing, policy, now),
+        indexed=presence.indexed,
+        index_reason=index_reason(presence),
+        canonical=canonicals(shards, [url])[url] if stored or presence.alias else None,
+        canonical_reason=canonical_reason(url, members) if len(members) > 1 else "",
+        title=page.title if page else "",
+        status=(row.status or None) if row else None,
+        outcome=row.outcome if row else None,
+        depth=row.depth if row else None,
+        rank=shards.ask(ranker.ranks, partition, [key])[0],
+        next_visit=moment(standing.next_visit) if standing.next_visit else None,
+        history=[PastFetch(moment(entry.at), entry.outcome, entry.status, entry.detail) for entry in standing.history],
+        inlinks=[anchors_of(inlink)[0] for inlink in presence.inlinks],
+        more_inlinks=presence.more_inlinks,
+        duplicates=[member.url for member in members if member.url != url],
+        aliases=presence.aliases,
+    )

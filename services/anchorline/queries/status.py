@@ -1,0 +1,94 @@
+"""How far a crawl has come."""
+
+from collections import Counter
+from datetime import datetime
+
+from msgspec import Struct
+
+from anchorline.anchor_indexer import reads as indexer
+from anchorline.contracts.outcomes import SNAPSHOTS, Outcome
+from anchorline.contracts.policy import Policy
+from anchorline.queries.reasons import host_trouble
+from anchorline.queries.times import moment
+from anchorline.ranker import reads as ranker
+from anchorline.runtime.shards import Shards
+from anchorline.scheduler import reads as scheduler
+from anchorline.scheduler.frontier import State
+
+
+class PausedHost(Struct, frozen=True):
+    host: str
+    until: datetime
+    reason: str
+    queued: int
+
+
+class Status(Struct, frozen=True):
+    crawling: bool
+    known: int
+    """Every URL that was given or linked to."""
+    fetched: int
+    """URLs that were read whole at their last fetch."""
+    queued: int
+    """URLs that wait for a fetch or a retry, now or later."""
+    requests: int
+    """HTTP answers for pages, over all runs."""
+    pages: int
+    """Stored pages with text, duplicates among them."""
+    duplicates: int
+    indexed: int
+    """URLs that search can find."""
+    ranked: int
+    ranked_at: datetime | None
+    outcomes: dict[Outcome, int]
+    """URLs, by how their last fetch ended."""
+    skipped_urls: dict[str, int]
+    skipped_links: dict[str, int]
+    paused_hosts: list[PausedHost]
+    """The first few that may not be asked within a minute."""
+    policy: Policy
+    partitions: int
+
+
+def status(shards: Shards, now: float) -> Status:
+    partitions = range(shards.partitions)
+    schedulers = [shards.ask(scheduler.progress, partition, now) for partition in partitions]
+    indexers = [shards.ask(indexer.totals, partition) for partition in partitions]
+    ranking = shards.ask(ranker.progress, 0)
+    policy = shards.ask(scheduler.policy, 0) or Policy()
+    tallies = [progress.tally for progress in schedulers]
+    states = sum((Counter(tally.states) for tally in tallies), Counter())
+    outcomes = sum((Counter(tally.outcomes) for tally in tallies), Counter())
+    # Once the page limit is reached, URLs that were never fetched stay in their queues until it is raised.
+    at_limit = policy.max_pages is not None and sum(progress.charged for progress in schedulers) >= policy.max_pages
+    unreached = sum(tally.first_fetches for tally in tallies) if at_limit else 0
+    paused = sorted((host for progress in schedulers for host in progress.paused_hosts), key=lambda host: -host.queued)
+    return Status(
+        crawling=shards.crawling(),
+        known=states.total(),
+        fetched=sum(outcomes[outcome] for outcome in SNAPSHOTS),
+        queued=states[State.QUEUED] + states[State.WAITING] + states[State.LEASED] - unreached,
+        requests=sum(tally.fetches for tally in tallies),
+        pages=sum(tally.pages for tally, _ in indexers),
+        duplicates=sum(tally.duplicates for tally, _ in indexers),
+        indexed=sum(documents for _, documents in indexers),
+        ranked=ranking.nodes,
+        ranked_at=moment(ranking.finished_at) if ranking.finished_at else None,
+        outcomes=dict(outcomes.most_common()),
+        skipped_urls={
+            "out_of_scope": states[State.OUT_OF_SCOPE],
+            "too_deep": states[State.TOO_DEEP],
+            "over_limit": states[State.OVER_LIMIT] + unreached,
+        },
+        skipped_links={
+            "nofollow": sum(tally.nofollow_links for tally in tallies),
+            "malformed": sum(tally.bad_links for tally in tallies),
+            "excess": sum(tally.excess_links for tally in tallies),
+        },
+        paused_hosts=[
+            PausedHost(host.host, moment(host.paused_until), host_trouble(host), host.queued)
+            for host in paused[: scheduler.PAUSED_HOSTS_SHOWN]
+        ],
+        policy=policy,
+        partitions=shards.partitions,
+    )
