@@ -1,0 +1,1 @@
+"""Benchmarks. All their traffic goes to servers that they start on loopback."""
