@@ -8,12 +8,13 @@ from time import monotonic
 import click
 
 from anchorline.api import Progress
-from anchorline.cli.terminal import note
+from anchorline.cli.terminal import note, plain
 from anchorline.contracts.outcomes import SNAPSHOTS
 from anchorline.queries.status import Status
 
 LOG_SECONDS = 5.0
 RATE_SAMPLES = 40
+IDLE_SAMPLES = 8
 _CLEAR_LINE = "\r\x1b[K"
 
 
@@ -55,6 +56,8 @@ class ProgressDisplay:
         others = sum(count for outcome, count in status.outcomes.items() if outcome not in SNAPSHOTS)
         if self._stopping or (status.known and not status.queued):
             doing = "ranking and indexing"
+        elif status.paused_hosts and requests == self._samples[-min(len(self._samples), IDLE_SAMPLES)][1]:
+            doing = plain(f"waiting for {status.paused_hosts[0].host}: {status.paused_hosts[0].reason}")
         else:
             doing = f"{(requests - before) / max(now - since, 1):,.1f} pages/s"
         counts = f"{status.fetched:,} fetched, {status.queued:,} queued, {others:,} redirected or failed"

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from time import monotonic, time
 
 import aiohttp
-from aiodns.error import ARES_ENODATA, ARES_ENOTFOUND
 from yarl import URL
 
 from anchorline.contracts.media import may_be_html
@@ -75,10 +74,7 @@ class Client:
             gates.leave(host_gate, address_gate, brief=robots)
 
     async def _address(self, host: str, permit: Permit) -> str:
-        try:
-            addresses = await self._resolver.addresses(name_of(host))
-        except OSError as error:
-            raise Failure(*_dns_failure(error)) from None
+        addresses = await self._resolver.addresses(name_of(host))
         for address in sorted(addresses):
             if permits(permit, address):
                 return address
@@ -122,11 +118,3 @@ async def _read(response: aiohttp.ClientResponse, limit: int) -> tuple[bytes, bo
         chunks.append(chunk)
         size += len(chunk)
     return b"".join(chunks)[:limit], size <= limit
-
-
-def _dns_failure(error: OSError) -> tuple[Outcome, str]:
-    """Only "no such name" is the host's own fault. Trouble with a name server may soon pass."""
-    code = error.__cause__.args[0] if error.__cause__ else ARES_ENODATA
-    if code in (ARES_ENOTFOUND, ARES_ENODATA):
-        return Outcome.UNKNOWN_HOST, ""
-    return Outcome.UNREACHABLE, f"the name could not be looked up: {error.strerror}"

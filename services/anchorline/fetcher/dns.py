@@ -3,10 +3,13 @@
 import socket
 from contextvars import ContextVar
 
+from aiodns.error import ARES_ENODATA, ARES_ENOTFOUND
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.resolver import AsyncResolver
 from cachetools import TTLCache
 
+from anchorline.contracts.outcomes import Outcome
+from anchorline.fetcher.errand import Failure
 from anchorline.urls.sites import CACHED_HOSTS, is_address
 
 DNS_CACHE_SECONDS = 300
@@ -21,14 +24,20 @@ class Resolver(AbstractResolver):
         self._cache: TTLCache[str, list[str]] = TTLCache(CACHED_HOSTS, DNS_CACHE_SECONDS)
 
     async def addresses(self, name: str) -> list[str]:
-        """Raises OSError for a name that does not resolve."""
+        """Raises Failure for a name that does not resolve."""
         if is_address(name):
             return [name]
         if overridden := _overridden(name):
             return overridden
         addresses = self._cache.get(name)
         if addresses is None:
-            results = await self._upstream.resolve(name, 0, socket.AF_UNSPEC)
+            try:
+                results = await self._upstream.resolve(name, 0, socket.AF_UNSPEC)
+            except OSError as error:
+                # Only "no such name" is the host's own fault. Trouble with a name server may soon pass.
+                if error.__cause__ is None or error.__cause__.args[0] in (ARES_ENOTFOUND, ARES_ENODATA):
+                    raise Failure(Outcome.UNKNOWN_HOST) from None
+                raise Failure(Outcome.UNREACHABLE, f"the name could not be looked up: {error.strerror}") from None
             addresses = self._cache[name] = [result["host"] for result in results]
         return addresses
 

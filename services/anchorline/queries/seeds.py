@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from anchorline.contracts.outcomes import SNAPSHOTS
+from anchorline.contracts.outcomes import HOST_FAILURES, SNAPSHOTS
 from anchorline.contracts.policy import Policy
 from anchorline.queries.canonicals import MAX_ALIAS_HOPS
 from anchorline.queries.paging import rows_of
-from anchorline.queries.reasons import fetch_reason
+from anchorline.queries.reasons import fetch_reason, host_trouble
 from anchorline.runtime.shards import Shards
 from anchorline.scheduler import reads as scheduler
 from anchorline.scheduler.frontier import State
@@ -25,8 +25,9 @@ def seed_failure(shards: Shards, seed: str, policy: Policy, now: float) -> str |
     for _ in range(MAX_ALIAS_HOPS):
         standing = shards.ask(scheduler.standing, partition_of(fingerprint(url), shards.partitions), url, now)
         row = standing.row
-        if row and row.outcome in SNAPSHOTS and (row.state is State.DONE or not standing.host.trouble):
-            return None
+        if row and row.outcome in SNAPSHOTS:
+            unreachable = row.state is not State.DONE and standing.host.trouble in HOST_FAILURES
+            return f"{seed}: {host_trouble(standing.host)}" if unreachable else None
         if row and row.location:
             url = row.location
         elif url == seed:

@@ -45,7 +45,7 @@ class Status(Struct, frozen=True):
     skipped_urls: dict[str, int]
     skipped_links: dict[str, int]
     paused_hosts: list[PausedHost]
-    """The first few that may not be asked within a minute."""
+    """The first few that have URLs queued and may not be asked now."""
     policy: Policy
     partitions: int
 

@@ -44,6 +44,11 @@ class Allowance:
     def available(self) -> bool:
         return self._account.limit is None or self._account.used < self._account.granted
 
+    @property
+    def worth_trying(self) -> bool:
+        """False once a claim for more is out, and has not been granted."""
+        return self.available or self._account.claimed <= self._account.used
+
     def rule_allows(self, url: str) -> bool:
         rule = self._seeds.policy.rule_for(url)
         if rule is None or rule.max_pages is None:

@@ -27,7 +27,7 @@ class Dispatch:
         parts = self._parts
         if len(parts.leases) >= MAX_LEASES:
             return inf
-        return 0.0 if parts.allowance.available and parts.hosts.any_starved() else parts.hosts.next_due()
+        return 0.0 if parts.allowance.worth_trying and parts.hosts.any_starved() else parts.hosts.next_due()
 
     def expire(self, now: float) -> None:
         """An expired lease is no failure. Its answer may still come, so the next fetch must be a full one."""
@@ -41,7 +41,7 @@ class Dispatch:
 
     def run(self, now: float) -> None:
         parts = self._parts
-        if parts.allowance.available:
+        if parts.allowance.worth_trying:
             parts.hosts.feed_starved(now, HOSTS_PER_TICK)
         shortfall = 0
         for host in parts.hosts.due(now, HOSTS_PER_TICK):

@@ -11,12 +11,12 @@ from anchorline.scheduler.allowance import account_cell
 from anchorline.scheduler.frontier import Frontier, State, Tally, UrlRow
 from anchorline.scheduler.history import Entry, History
 from anchorline.scheduler.hosts import HostRow, Hosts
-from anchorline.scheduler.parts import HORIZON_SECONDS
 from anchorline.scheduler.seeds import Seeds
 from anchorline.urls.fingerprints import fingerprint
 from anchorline.urls.sites import host_of
 
 PAUSED_HOSTS_SHOWN = 10
+NOTABLE_PAUSE_SECONDS = 2.0
 _SEEDS_PER_STEP = 10_000
 
 
@@ -43,7 +43,7 @@ def policy(shard: Shard) -> Policy | None:
 def progress(shard: Shard, now: float) -> Progress:
     store = shard.store()
     hosts = Hosts(store)
-    paused = list(islice(hosts.paused(now + HORIZON_SECONDS), PAUSED_HOSTS_SHOWN))
+    paused = list(islice(hosts.paused(now + NOTABLE_PAUSE_SECONDS), PAUSED_HOSTS_SHOWN))
     return Progress(Frontier(store, hosts).tally, account_cell(store).value.used, paused)
 
 

@@ -1,7 +1,7 @@
 """The one spelling of each URL. This is part of the data format: a change here changes fingerprints.
 
-A URL is resolved as a browser resolves it. Then it loses its fragment, its credentials, its session ids and its
-tracking parameters. Everything else stays exactly as linked: escapes, parameter order and repeats.
+A URL is resolved as a browser resolves it. Then it loses its fragment, its credentials, its session ids, its
+tracking parameters and an empty query. All else stays exactly as linked: escapes, parameter order and repeats.
 """
 
 import re
@@ -52,13 +52,12 @@ def resolve(reference: str, base: str = "") -> str:
 
 def normalise(reference: str, base: str = "") -> str:
     """The identity of the page that `reference` names."""
-    path, mark, query = resolve(reference, base).partition("?")
+    path, _, query = resolve(reference, base).partition("?")
     if ";" in path:
         path = _PATH_SESSION.sub("", path)
     if query:
-        kept = [parameter for parameter in query.split("&") if not _NOISE_PARAMETER.match(parameter)]
-        mark, query = "?" if kept else "", "&".join(kept)
-    return path + mark + query
+        query = "&".join(parameter for parameter in query.split("&") if not _NOISE_PARAMETER.match(parameter))
+    return f"{path}?{query}" if query else path
 
 
 def from_typed(text: str) -> str:

@@ -1,0 +1,63 @@
+import asyncio
+import json
+import resource
+
+import pytest
+
+from anchorline import Anchorline, AnchorlineError, InputError
+from tests.support.command import run
+from tests.support.sites import links
+
+
+@pytest.fixture
+def site(serve):
+    return serve({"*": lambda handler: f"page {handler.path} " + "text " * 2000 + links(*range(60))})
+
+
+def test_cascades_that_spill_to_the_durable_queue_give_the_same_crawl(site, pipeline, tmp_path, monkeypatch):
+    Anchorline(tmp_path / "whole").crawl(site.url(), delay=0)
+    monkeypatch.setattr("anchorline.runtime.embedded.cascade.MAX_CASCADE_SECONDS", 0)
+    monkeypatch.setattr("anchorline.runtime.embedded.backlog.BYTES_PER_STEP", 1)
+    assert pipeline.crawl(site.url()).indexed == 61
+    assert list(pipeline.anchors()) == list(Anchorline(tmp_path / "whole").anchors())
+
+
+def test_a_fetcher_that_is_held_back_by_the_filter_still_finishes(site, crawler, monkeypatch):
+    monkeypatch.setattr("anchorline.runtime.embedded.filtering.MAX_WAITING_BYTES", 1)
+    assert crawler.crawl(site.url(), per_host=8).fetched == 61
+
+
+def test_a_crawl_runs_inside_a_caller_s_event_loop(site, crawler):
+    async def notebook():
+        return crawler.crawl(site.url(), max_pages=2)
+
+    assert asyncio.run(notebook()).fetched == 2
+
+
+def test_a_failed_write_stops_the_crawl_with_one_line_and_it_resumes_whole(site, crawler):
+    def small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    failed = run("crawl", site.url(), "--delay", 0, "--data", crawler.data, status=1, preexec_fn=small_files)
+    assert failed.stderr.startswith("error: cannot write to") and failed.stderr.count("\n") == 1
+    assert crawler.crawl().indexed == 61
+
+
+def test_a_folder_of_another_format_or_partition_count_is_refused(site, crawler):
+    crawler.crawl(site.url(), max_pages=1)
+    with pytest.raises(InputError, match="made with --partitions 1"):
+        crawler.crawl(partitions=2)
+
+    label = crawler.data / "anchorline.json"
+    assert json.loads(label.read_text()) == {"format": 1, "partitions": 1}
+    label.write_text('{"format": 2}')
+    for job in (crawler.crawl, crawler.status):
+        with pytest.raises(AnchorlineError, match="has data format 2"):
+            job()
+
+
+def test_somebody_else_s_folder_is_not_adopted(site, tmp_path):
+    (tmp_path / "index").mkdir()
+    with pytest.raises(InputError, match="is not a data folder"):
+        Anchorline(tmp_path).crawl(site.url())
+    assert [path.name for path in tmp_path.iterdir()] == ["index"]
