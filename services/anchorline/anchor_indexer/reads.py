@@ -5,7 +5,7 @@ from itertools import islice
 import tantivy
 from msgspec import Struct
 
-from anchorline.anchor_indexer.entries import entry_for
+from anchorline.anchor_indexer.entries import Entry, entry_for
 from anchorline.anchor_indexer.index import analyzer, open_index, schema
 from anchorline.anchor_indexer.matching import Statistics, build_query, combined, statistics_of
 from anchorline.anchor_indexer.summary import sample_inlinks
@@ -79,9 +79,7 @@ def listings(shard: Shard, words: list[str], keys: list[bytes]) -> list[Listing 
             text = " ".join(entry.text[:SNIPPET_SEARCH_CHARS].split())
             snippet = snippets.snippet_from_doc(tantivy.Document(body=text)).fragment() or text
         else:
-            said = dict.fromkeys(text for summary in entry.summaries for text in (*summary.texts, *summary.contexts))
-            best_first = sorted(said, key=lambda text: -len(set(words).intersection(words_of(text))))
-            snippet = " · ".join(" ".join(text.split()) for text in best_first)
+            snippet = _said_about(entry, set(words))
         found.append(Listing(entry.url, entry.title, snippet[:SNIPPET_CHARS], page is not None and page.fate is None))
     return found
 
@@ -113,6 +111,15 @@ def presence(shard: Shard, key: bytes, limit: int) -> Presence:
 def totals(shard: Shard) -> tuple[Tally, int]:
     """The stored pages, and how many URLs the index holds."""
     return Tables(shard.store()).tally.value, _searcher(shard).num_docs
+
+
+def _said_about(entry: Entry, words: set[str]) -> str:
+    """Anchor texts, the best matches first, with the text around a link only where that matches."""
+    matched = {text: len(words.intersection(words_of(text))) for summary in entry.summaries for text in summary.texts}
+    for context in (context for summary in entry.summaries for context in summary.contexts):
+        if count := len(words.intersection(words_of(context))):
+            matched.setdefault(context, count)
+    return " · ".join(" ".join(text.split()) for text in sorted(matched, key=lambda text: -matched[text]))
 
 
 def _searcher(shard: Shard) -> tantivy.Searcher:
