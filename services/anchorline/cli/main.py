@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from typing import NoReturn
 
@@ -26,6 +27,7 @@ for command in (crawl.crawl, reading.search, reading.explain, reading.export, re
 
 def main() -> None:
     logging.getLogger("anchorline").addHandler(Notes())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and we use no dense algebra.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -1,5 +1,6 @@
 """Reads an HTML document. This is the only module that knows the parser."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import turbohtml
@@ -29,11 +30,8 @@ _NOTABLE = tuple(_UNSEEN | _FRAMES | _BLOCKS | {"meta", "link", "title"})
 _ATTRIBUTES = {str(attribute.name).lower(): attribute.value for attribute in Attribute}
 _STYLED = f":is({','.join(_ATTRIBUTES)})"
 
-
-class Hyperlink(NamedTuple):
-    href: str
-    rel: str | None
-    annotation: Annotation
+Hyperlink = tuple[str, str | None, Annotation]
+"""The `href`, the `rel`, and what the page says."""
 
 
 class Html(NamedTuple):
@@ -77,7 +75,7 @@ def read_html(body: bytes, charset: str | None, url: str) -> Html:
                 title = " ".join(element.text.split())
             elif tag in _FRAMES and (href := element.attr("href" if tag == "area" else "src")):
                 label = " ".join((element.attr("alt") or element.attr("title") or "").split())
-                frames.append(Hyperlink(href, element.attr("rel"), Annotation(label[:MAX_ANCHOR_CHARS], "", "", 0, 0)))
+                frames.append((href, element.attr("rel"), Annotation(label[:MAX_ANCHOR_CHARS], "", "", 0, 0)))
             element.extract()
     text, links, excess = _text_and_links(document)
     root = document.root
@@ -111,28 +109,36 @@ def _text_and_links(document: Document) -> tuple[str, list[Hyperlink], int]:
     for anchor, _ in anchors:
         anchor.insert_before(Text(_OPEN))
         anchor.insert_after(Text(_CLOSE))
-    marked = document.to_text(_PLAIN).replace(f" {_OPEN} ", f" {_OPEN}").replace(f" {_CLOSE} ", f"{_CLOSE} ")
-    text = marked.replace(_OPEN, "").replace(_CLOSE, "")
-    outside, *pieces = marked.replace("\n", " ").split(_OPEN)
-    position = len(outside) - (len(text) - len(text.lstrip()))
+    # Each piece is a mark's second character, then the text up to the next mark.
+    outside, *pieces = document.to_text(_PLAIN).split("\0")
+    parts = [outside.lstrip()]
+    starts = []
+    for piece in pieces:
+        if piece[0] == "[":
+            starts.append(len(parts))
+        if piece[1:2] != " " or parts[-1][-1:] != " ":
+            parts.append(piece[1:])
+        else:  # A mark kept two spaces from collapsing.
+            parts.append(piece[2:])
+    positions = [0, *accumulate(map(len, parts))]
+    text = "".join(parts)
+    indent = len(text) - len(text := text.lstrip())
     links = []
-    for (anchor, href), piece in zip(anchors, pieces, strict=True):
-        before = outside if len(outside) <= CONTEXT_CHARS else outside[-CONTEXT_CHARS:].split(" ", 1)[-1]
-        inside, _, outside = piece.partition(_CLOSE)
-        if "\0" in outside:  # The end of a link that held this one.
-            outside = outside.replace(_CLOSE, "")
-        following = outside if len(outside) <= CONTEXT_CHARS else outside[:CONTEXT_CHARS].rsplit(" ", 1)[0]
-        label = " ".join(inside.split()) or _label(anchor)
+    for (anchor, href), start in zip(anchors, starts, strict=True):
+        before, following = parts[start - 1], parts[start + 1]
+        if len(before) > CONTEXT_CHARS:
+            before = before[-CONTEXT_CHARS:].replace("\n", " ").split(" ", 1)[-1]
+        if len(following) > CONTEXT_CHARS:
+            following = following[:CONTEXT_CHARS].replace("\n", " ").rsplit(" ", 1)[0]
         annotation = Annotation(
-            label[:MAX_ANCHOR_CHARS],
-            before.strip(),
-            following.strip(),
+            (" ".join(parts[start].split()) or _label(anchor))[:MAX_ANCHOR_CHARS],
+            before.strip().replace("\n", " "),
+            following.strip().replace("\n", " "),
             attributes.get(anchor, 0),
-            position if position > 0 else 0,
+            positions[start] - indent if positions[start] > indent else 0,
         )
-        links.append(Hyperlink(href, anchor.attr("rel"), annotation))
-        position += len(inside) + len(outside)
-    return text.strip(), links, excess
+        links.append((href, anchor.attr("rel"), annotation))
+    return text.rstrip(), links, excess
 
 
 def _label(anchor: Element) -> str:

@@ -4,7 +4,7 @@ import re
 
 from anchorline.content_filter.html import guess_language
 
-SAMPLE_CHARS = 600
+SAMPLE_CHARS = 400
 
 _DECLARED = re.compile(r"\s*([a-z]{2,3})(?:[-_]|\s*$)")
 _PAIRS = (

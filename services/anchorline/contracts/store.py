@@ -101,7 +101,7 @@ class Table(Generic[V]):
 
     def changes(self) -> list[Change]:
         prefix = self._prefix
-        changes = [(prefix + key, None if row is None else _encode(row)) for key, row in self._pending.items()]
+        changes = [(prefix + key, None if row is None else _encode(row)) for key, row in sorted(self._pending.items())]
         self._pending.clear()
         self._sorted.clear()
         if len(self._rows) > self._cached:

@@ -77,6 +77,8 @@ class Ranker:
             return 0.0
         if not progress.changes:
             return inf
+        if not progress.run:  # The first ranks come early, to order the rest of the crawl.
+            return progress.changed_at + MIN_WAIT_SECONDS
         wait = min(MAX_WAIT_FOR_CHANGES_SECONDS, max(MIN_WAIT_SECONDS, SECONDS_PER_NODE * progress.changes))
         return max(progress.changed_at, progress.finished_at) + wait + SECONDS_PER_NODE * progress.nodes
 

@@ -15,7 +15,7 @@ from anchorline.runtime.pool import Worker
 MAX_SLEEP_SECONDS = 0.1
 """How soon the loop sees that it is asked to stop."""
 
-GATHER_PER_SECOND_OF_WORK = 2.0
+GATHER_PER_SECOND_OF_WORK = 1.0
 MAX_GATHER_SECONDS = 0.05
 """After a step, results gather for a moment: a larger batch costs less for each page."""
 

@@ -3,7 +3,7 @@
 from math import ceil
 
 MIN_WINDOW = 2
-MAX_WINDOW = 256
+MAX_WINDOW = 512
 SMOOTHING = 0.1
 _FASTEST_SECONDS = 1e-4
 
