@@ -42,7 +42,7 @@ def main() -> None:
 
 def _run(name: str, command: list[str], served: manuals.Served) -> Run:
     cost = measure(command)
-    pages = len({url for status, url in served.take_requests() if status in (200, 304)})
+    pages = len({url for _, status, url in served.take_requests() if status in (200, 304)})
     print(
         f"{name:<11}{pages:>6} pages {cost.seconds:6.2f} s {pages / cost.seconds:6.0f} pages/s "
         f"{1000 * cost.cpu_seconds / pages:5.2f} ms CPU a page {cost.peak_bytes / 1e6:5.0f} MB",

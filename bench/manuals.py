@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 DOCS = Path("/usr/share/doc")
 MANUALS = {
@@ -30,7 +31,7 @@ events {{ worker_connections 1024; }}
 http {{
     types {{ text/html html; text/plain txt; text/css css; image/png png; image/gif gif; image/svg+xml svg; }}
     default_type application/octet-stream;
-    log_format plain '$status http://$http_host$request_uri';
+    log_format plain '$msec $status http://$http_host$request_uri';
     access_log access.log plain;
     client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
     sendfile on;
@@ -42,16 +43,22 @@ http {{
 """
 
 
+class Request(NamedTuple):
+    ended: float
+    status: int
+    url: str
+
+
 @dataclass
 class Served:
     seeds: list[str]
     log: Path
 
-    def take_requests(self) -> list[tuple[int, str]]:
-        """The status and URL of each request since the last call."""
+    def take_requests(self) -> list[Request]:
+        """Each request since the last call."""
         lines = self.log.read_text().splitlines()
         self.log.write_text("")
-        return [(int(line[:3]), line[4:]) for line in lines]
+        return [Request(float(at), int(status), url) for at, status, url in (line.split(" ", 2) for line in lines)]
 
 
 def nginx() -> str | None:

@@ -1,9 +1,13 @@
 import os
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from anchorline import Anchorline
+from bench import manuals
+from demo.broker import Broker, missing
+from tests.support.crawls import CRAWLING, Cluster, Crawler
+from tests.support.needs import need
 from tests.support.sites import Site
 
 settings.register_profile(
@@ -32,23 +36,42 @@ def serve():
         site.stop()
 
 
-class Crawler(Anchorline):
-    """The public API, with no delay by default, and short forms of its answers."""
+@pytest.fixture(scope="session")
+def six_manuals():
+    need(not manuals.missing(), f"apt-get install {' '.join(manuals.missing())}")
+    with manuals.serve() as served:
+        yield served
 
-    def __init__(self, data, partitions):
-        super().__init__(data)
-        self.data = data
-        self.partitions = partitions
 
-    def crawl(self, *seeds, **options):
-        return super().crawl(seeds, **{"delay": 0, "workers": 1, "partitions": self.partitions, **options})
+@pytest.fixture(scope="session")
+def java():
+    need(not missing(), f"Kafka needs Java 17 and Maven, and there is no {' or '.join(missing())}")
 
-    def found(self, query):
-        results = self.search(query, 100)
-        return [hit.url for hit in results.hits] if results.every_word else []
 
-    def outcome(self, url):
-        return self.explain(url).outcome
+@pytest.fixture(scope="session")
+def broker(request, tmp_path_factory):
+    """The address of the broker that ANCHORLINE_TEST_KAFKA names, or else of one of our own."""
+    if named := os.environ.get("ANCHORLINE_TEST_KAFKA"):
+        yield named
+    else:
+        request.getfixturevalue("java")
+        with Broker(tmp_path_factory.mktemp("kafka")) as own:
+            yield own.address
+
+
+@pytest.fixture
+def bare_cluster(broker, tmp_path):
+    """A prefix of its own on the broker, with no topics and no services."""
+    with Cluster(tmp_path / "cluster", kafka=broker, kafka_prefix=f"test-{uuid4().hex[:8]}.") as cluster:
+        yield cluster
+    cluster.delete_topics()
+
+
+@pytest.fixture
+def cluster(bare_cluster):
+    """With its topics. The test starts the services that it needs."""
+    bare_cluster.create_topics()
+    return bare_cluster
 
 
 @pytest.fixture
@@ -57,5 +80,15 @@ def crawler(tmp_path):
 
 
 @pytest.fixture(params=[1, 4], ids=["1 partition", "4 partitions"])
-def pipeline(request, tmp_path):
+def embedded(request, tmp_path):
     return Crawler(tmp_path / "data", request.param)
+
+
+@pytest.fixture(params=[1, 4, pytest.param(0, marks=pytest.mark.kafka)], ids=["1 partition", "4 partitions", "kafka"])
+def pipeline(request, tmp_path):
+    """The tests that take this are the contract that both runtimes keep."""
+    if request.param:
+        return Crawler(tmp_path / "data", request.param)
+    cluster = request.getfixturevalue("cluster")
+    cluster.start_all(CRAWLING)
+    return cluster.crawler()

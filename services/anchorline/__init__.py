@@ -3,16 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from anchorline.errors import AnchorlineError, ConfirmationNeeded, InputError, NothingFetched
+from anchorline.errors import AnchorlineError, ConfirmationNeeded, InputError, NothingFetched, Unavailable
 
 if TYPE_CHECKING:
     from anchorline.api import Anchorline, Progress
     from anchorline.contracts.outcomes import Outcome
     from anchorline.contracts.policy import SiteRule
+    from anchorline.contracts.submissions import Receipt
     from anchorline.queries.explain import Explanation
     from anchorline.queries.export import Anchor, Link, Page, Rank
     from anchorline.queries.search import Hit, Results
     from anchorline.queries.status import Status
+    from anchorline.runtime.remote.cluster import Lag
 
 __all__ = [
     "Anchor",
@@ -22,15 +24,18 @@ __all__ = [
     "Explanation",
     "Hit",
     "InputError",
+    "Lag",
     "Link",
     "NothingFetched",
     "Outcome",
     "Page",
     "Progress",
     "Rank",
+    "Receipt",
     "Results",
     "SiteRule",
     "Status",
+    "Unavailable",
 ]
 
 _HOMES = ("api", "contracts.outcomes", "queries.export", "queries.search")

@@ -18,5 +18,9 @@ class ConfirmationNeeded(InputError):
         super().__init__(f"the new scope would remove {pages:,} stored {noun}; add --yes to go ahead")
 
 
+class Unavailable(AnchorlineError):
+    """A part of the cluster does not answer now. It may soon."""
+
+
 class NothingFetched(AnchorlineError):
     """The crawl ran, but none of its seeds could be fetched."""

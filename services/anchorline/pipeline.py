@@ -80,6 +80,12 @@ def search_index(folder: Path) -> Projection:
     return SearchIndex(folder)
 
 
+def intake() -> Transform:
+    from anchorline.intake.transform import Intake
+
+    return Intake()
+
+
 def ranker(seat: Seat) -> Stage:
     from anchorline.ranker.stage import Ranker
 
@@ -90,11 +96,21 @@ FETCHER = FetcherService("fetcher", (topics.FETCH_REQUESTS,), (topics.PAGES,), f
 FILTER = TransformService(
     "content-filter", (topics.PAGES,), (topics.HISTORY, topics.DOCUMENTS, topics.LINK_LOG), content_filter
 )
+INTAKE = TransformService(
+    "intake", (topics.SUBMISSIONS,), (topics.SUBMITTED, topics.RECEIPTS, topics.DEAD_LETTERS), intake
+)
 STAGES = (
     StageService(
         "scheduler",
-        (topics.COMMANDS, topics.CLAIMS, topics.HISTORY, topics.DISCOVERIES, topics.RANKS),
-        (topics.FETCH_REQUESTS, topics.CLAIMS, topics.DISCOVERIES, topics.STANDINGS, topics.FINGERPRINTS),
+        (topics.COMMANDS, topics.SUBMITTED, topics.CLAIMS, topics.HISTORY, topics.DISCOVERIES, topics.RANKS),
+        (
+            topics.FETCH_REQUESTS,
+            topics.CLAIMS,
+            topics.DISCOVERIES,
+            topics.STANDINGS,
+            topics.FINGERPRINTS,
+            topics.RECEIPTS,
+        ),
         b"s",
         scheduler,
     ),
@@ -123,6 +139,12 @@ STAGES = (
     ),
 )
 """When a crawl drains, these settle from last to first: ranks decide canonical pages, and those decide anchors."""
+
+SERVICES: dict[str, Service] = {service.name: service for service in (INTAKE, STAGES[0], FETCHER, FILTER, *STAGES[1:])}
+
+
+def readers_of(topic: Topic[Any]) -> list[Service]:
+    return [service for service in SERVICES.values() if topic in service.consumes]
 
 
 def owner_of(read: Callable[..., object]) -> StageService:

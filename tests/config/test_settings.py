@@ -1,7 +1,7 @@
 import pytest
 
 from anchorline import InputError
-from anchorline.api import CrawlOptions
+from anchorline.api import CrawlOptions, Where
 from anchorline.config.declarations import declarations
 from anchorline.config.sources import gather
 from tests.support.needs import ROOT
@@ -60,9 +60,7 @@ def test_a_mistake_in_a_file_is_named(tmp_path, text, complaint):
 
 
 def test_every_setting_is_in_the_python_api_and_the_docs():
-    assert set(CrawlOptions.__annotations__) <= set(declarations())
+    assert {*CrawlOptions.__annotations__, *Where.__annotations__} <= set(declarations())
     assert {name for name, declared in declarations().items() if declared.stored} <= set(CrawlOptions.__annotations__)
     page = (ROOT / "docs" / "settings.md").read_text()
-    assert [
-        declared.flag for declared in declarations().values() if declared.metavar and f"`{declared.flag} " not in page
-    ] == []
+    assert [name for name, it in declarations().items() if f"`{it.flag} " not in page and f"`{name}" not in page] == []

@@ -112,15 +112,15 @@ def test_a_redirect_loop_across_sites_ends(serve, pipeline):
     assert pipeline.explain(site.url("/loop")).canonical is None
 
 
-def test_a_lost_index_is_built_again_with_no_fetch(serve, pipeline):
+def test_a_lost_index_is_built_again_with_no_fetch(serve, embedded):
     site = serve({"/": "<a href=/a>turnstone</a>", "/a": "plain"})
-    pipeline.crawl(site.url())
-    before = pipeline.search("turnstone")
-    shutil.rmtree(pipeline.data / "index")
+    embedded.crawl(site.url())
+    before = embedded.search("turnstone")
+    shutil.rmtree(embedded.data / "index")
     with pytest.raises(AnchorlineError, match="builds it again"):
-        pipeline.search("turnstone")
+        embedded.search("turnstone")
 
     site.log.clear()
-    pipeline.crawl()
-    assert pipeline.search("turnstone") == before
+    embedded.crawl()
+    assert embedded.search("turnstone") == before
     assert len(before.hits) == 2 and not site.log

@@ -5,24 +5,21 @@ from collections import Counter
 import networkx
 import pytest
 
-from bench import manuals
-from tests.support.needs import need, public_data
+from tests.support.needs import public_data
 from tests.support.walk import walk
 
 
 @pytest.fixture(scope="module")
-def six_manuals():
-    need(not manuals.missing(), f"apt-get install {' '.join(manuals.missing())}")
-    with manuals.serve() as served:
-        yield served, *walk(served.seeds)
+def walked(six_manuals):
+    return walk(six_manuals.seeds)
 
 
-def test_the_six_manuals_equal_an_independent_walk(six_manuals, pipeline):
-    served, statuses, graph = six_manuals
+def test_the_six_manuals_equal_an_independent_walk(six_manuals, walked, pipeline):
+    served, (statuses, graph) = six_manuals, walked
     served.take_requests()
     pipeline.crawl(*served.seeds, per_host=8, workers=2)
 
-    requested = Counter(url for _, url in served.take_requests())
+    requested = Counter(request.url for request in served.take_requests())
     assert requested == Counter([*statuses, *(seed + "robots.txt" for seed in served.seeds)])
     assert {page.url: page.status for page in pipeline.pages()} == statuses
     assert len(statuses) > 9000

@@ -14,12 +14,12 @@ def site(serve):
     return serve({"*": lambda handler: f"page {handler.path} " + "text " * 2000 + links(*range(60))})
 
 
-def test_cascades_that_spill_to_the_durable_queue_give_the_same_crawl(site, pipeline, tmp_path, monkeypatch):
+def test_cascades_that_spill_to_the_durable_queue_give_the_same_crawl(site, embedded, tmp_path, monkeypatch):
     Anchorline(tmp_path / "whole").crawl(site.url(), delay=0)
     monkeypatch.setattr("anchorline.runtime.embedded.cascade.MAX_CASCADE_SECONDS", 0)
     monkeypatch.setattr("anchorline.runtime.embedded.backlog.BYTES_PER_STEP", 1)
-    assert pipeline.crawl(site.url()).indexed == 61
-    assert list(pipeline.anchors()) == list(Anchorline(tmp_path / "whole").anchors())
+    assert embedded.crawl(site.url()).indexed == 61
+    assert list(embedded.anchors()) == list(Anchorline(tmp_path / "whole").anchors())
 
 
 def test_a_fetcher_that_is_held_back_by_the_filter_still_finishes(site, crawler, monkeypatch):

@@ -8,7 +8,7 @@ import click
 from msgspec.structs import replace
 
 from anchorline.cli.options import flags, on_a_crawl
-from anchorline.cli.terminal import counted
+from anchorline.cli.terminal import counted, note
 from anchorline.config.declarations import declarations
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ YOUNG_OBJECTS = 50_000
 @click.option("--refresh", is_flag=True, help="Recheck every page.")
 @click.option("--yes", "-y", is_flag=True, help="Accept new rules that remove stored pages.")
 @click.option("--quiet", "-q", is_flag=True, help="Show no progress.")
-@on_a_crawl
+@on_a_crawl()
 def crawl(
     anchorline: "Anchorline",
     seeds: tuple[str, ...],
@@ -60,6 +60,9 @@ def crawl(
         finally:
             display.clear()
     except KeyboardInterrupt:
-        close("Stopped")
+        if anchorline.cluster:
+            note("Stopped watching. The services go on with the crawl.")
+        else:
+            close("Stopped")
         raise
     close("Done")

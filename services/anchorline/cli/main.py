@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from anchorline.cli import crawl, reading
+from anchorline.cli import crawl, operating, reading, serving
 from anchorline.cli.terminal import Notes, note
 from anchorline.errors import AnchorlineError, InputError
 
@@ -21,7 +21,10 @@ def anchorline() -> None:
     """Crawl web sites, and find pages by what other pages say about them."""
 
 
-for command in (crawl.crawl, reading.search, reading.explain, reading.export, reading.status):
+for command in (
+    *(crawl.crawl, reading.search, reading.explain, reading.export, reading.status, serving.serve, serving.service),
+    *(operating.submit, operating.lag, operating.topics, operating.dead_letters, operating.skip),
+):
     anchorline.add_command(command)
 
 

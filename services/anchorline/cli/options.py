@@ -10,15 +10,21 @@ from anchorline.config.declarations import Declaration, declarations
 
 Command = Callable[..., None]
 
+_WHERE = ("data", "kafka", "kafka_prefix", "gateway")
+_SECURITY = ("kafka_security", "kafka_mechanism", "kafka_user", "kafka_ca", "kafka_cert", "kafka_key", "registry")
+"""Every command takes these, but they would crowd its help."""
 
-def flags(*names: str) -> Callable[[Command], Command]:
-    """Add these settings' flags. The command gets the ones that were given, as `options`."""
+as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON, an object on each line.")
+
+
+def flags(*names: str, into: str = "options") -> Callable[[Command], Command]:
+    """Add these settings' flags. The command gets the ones that were given, as the argument `into`."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def collect(**arguments: Any) -> None:
             given = {name: value for name in names if (value := arguments.pop(name)) not in (None, ())}
-            command(options=given, **arguments)
+            command(**{into: given}, **arguments)
 
         decorated: Command = collect
         for name in reversed(names):
@@ -28,18 +34,21 @@ def flags(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def on_a_crawl(command: Command) -> Command:
-    """Add the flags that say which crawl is meant. The command gets it as `anchorline`."""
+def on_a_crawl(*names: str) -> Callable[[Command], Command]:
+    """Add the flags that say which crawl is meant, and these. The command gets the crawl as `anchorline`."""
 
-    @_flag(declarations()["data"])
-    @click.option("--config", metavar="FILE", help="A TOML file of settings.")
-    @wraps(command)
-    def open_crawl(data: str | None, config: str | None, **arguments: Any) -> None:
-        from anchorline.api import Anchorline
+    def decorate(command: Command) -> Command:
+        @flags(*names, *_WHERE, *_SECURITY, into="settings")
+        @click.option("--config", metavar="FILE", help="A TOML file of settings.")
+        @wraps(command)
+        def open_crawl(settings: dict[str, Any], config: str | None, **arguments: Any) -> None:
+            from anchorline.api import Anchorline
 
-        command(anchorline=Anchorline(data, config=config), **arguments)
+            command(anchorline=Anchorline(config=config, **settings), **arguments)
 
-    return open_crawl
+        return open_crawl
+
+    return decorate
 
 
 def _flag(declaration: Declaration) -> Callable[[Command], Command]:
@@ -47,10 +56,11 @@ def _flag(declaration: Declaration) -> Callable[[Command], Command]:
         remark = " May be repeated."
     else:
         default = f"{declaration.default:g}" if isinstance(declaration.default, float) else declaration.default
-        remark = "" if default is None else f"  [default: {default}]"
+        remark = "" if default in (None, "") else f"  [default: {default}]"
     return click.option(
         declaration.flag,
         metavar=declaration.metavar,
         multiple=declaration.repeats,
+        hidden=declaration.name in _SECURITY,
         help=declaration.description + remark,
     )

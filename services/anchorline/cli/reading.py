@@ -1,28 +1,31 @@
 """The commands that only read a crawl."""
 
+from itertools import chain, islice
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from anchorline.cli.options import on_a_crawl
+from anchorline.cli.options import as_json, on_a_crawl
 from anchorline.cli.terminal import note, write_json
 
 if TYPE_CHECKING:
     from anchorline.api import Anchorline
-
-as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON, an object on each line.")
 
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", metavar="N", default=10, show_default=True, help="The most hits to show.")
 @as_json
-@on_a_crawl
+@on_a_crawl()
 def search(anchorline: "Anchorline", query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find pages by their text and by what links say about them."""
     from anchorline.cli import reports
 
     results = anchorline.search(" ".join(query), limit)
+    if results.missing_partitions:
+        note(
+            f"warning: hits may be missing; no answer from partition {', '.join(map(str, results.missing_partitions))}"
+        )
     if not results.every_word:
         note("No page has every word. These have some.")
     if as_json:
@@ -36,7 +39,7 @@ def search(anchorline: "Anchorline", query: tuple[str, ...], limit: int, as_json
 @click.command()
 @click.argument("url")
 @as_json
-@on_a_crawl
+@on_a_crawl()
 def explain(anchorline: "Anchorline", url: str, as_json: bool) -> None:
     """Say why a URL was or was not fetched and indexed."""
     from anchorline.cli import reports
@@ -51,16 +54,17 @@ def explain(anchorline: "Anchorline", url: str, as_json: bool) -> None:
 @click.command()
 @click.argument("what", type=click.Choice(["pages", "links", "anchors", "ranks"]))
 @click.option("--output", "-o", metavar="FILE", type=click.File("wb"), default="-", help="Write here, not to stdout.")
-@on_a_crawl
+@on_a_crawl()
 def export(anchorline: "Anchorline", what: str, output: BinaryIO) -> None:
     """Write pages, links, anchors or ranks as JSON Lines."""
-    anchorline.status()  # Where there is no crawl, fail before the file is emptied.
-    write_json(getattr(anchorline, what)(), output)
+    rows = getattr(anchorline, what)()
+    first = list(islice(rows, 1))  # Where there is no crawl, fail before the file is emptied.
+    write_json(chain(first, rows), output)
 
 
 @click.command()
 @as_json
-@on_a_crawl
+@on_a_crawl()
 def status(anchorline: "Anchorline", as_json: bool) -> None:
     """Show how far the crawl has come, and what it skipped."""
     from anchorline.cli import reports

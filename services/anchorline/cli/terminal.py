@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import islice
+from traceback import format_exception
 from typing import BinaryIO
 
 import click
@@ -44,5 +45,15 @@ def write_json(rows: Iterable[object], file: BinaryIO | None = None) -> None:
 
 
 class Notes(logging.Handler):
+    timed = False
+
     def emit(self, record: logging.LogRecord) -> None:
-        note(f"{record.levelname.lower()}: {record.getMessage()}")
+        when = datetime.fromtimestamp(record.created).isoformat(" ", "milliseconds") + " " if self.timed else ""
+        note(f"{when}{record.levelname.lower()}: {record.getMessage()}")
+        for line in "".join(format_exception(record.exc_info[1])).splitlines() if record.exc_info else ():
+            note(line)
+
+
+def log_with_times(level: int) -> None:
+    Notes.timed = True
+    logging.getLogger("anchorline").setLevel(level)

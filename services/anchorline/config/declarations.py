@@ -1,25 +1,12 @@
 """Every setting, as flags, variables, files and the docs know it."""
 
 from functools import cache
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
-from msgspec import Meta, Struct, structs
+from msgspec import structs
 
-from anchorline.contracts.policy import Policy, option
-
-MAX_PARTITIONS = 256
-
-
-class Settings(Struct, frozen=True):
-    """How this process runs. Unlike the policy, these are not stored."""
-
-    data: Annotated[str, option("DIR", "The folder that holds the crawl.")] = "anchorline-data"
-    partitions: Annotated[
-        Annotated[int, Meta(ge=1, le=MAX_PARTITIONS)] | None, option("N", "How many partitions a new crawl has (1).")
-    ] = None
-    workers: Annotated[
-        Annotated[int, Meta(ge=1, le=256)] | None, option("N", "Processes that parse pages (one a core, up to 4).")
-    ] = None
+from anchorline.contracts.policy import Policy
+from anchorline.contracts.settings import Settings
 
 
 class Declaration(NamedTuple):

@@ -10,8 +10,9 @@ from typing import Any
 
 from msgspec import DecodeError, json
 
-from anchorline.config.declarations import Declaration, Settings, declarations
+from anchorline.config.declarations import Declaration, declarations
 from anchorline.config.values import checked, known_key
+from anchorline.contracts.settings import Settings
 from anchorline.errors import InputError
 from anchorline.formats.text import UNREADABLE, read_text
 from anchorline.urls.normalise import BadUrl, from_typed
@@ -82,8 +83,9 @@ def _from_file(path: Path) -> Given:
             given.seed_file = path.parent / Path(value).expanduser()
         else:
             given.seeds = _seeds([value] if isinstance(value, str) else value, path)
-    if "data" in given.values:
-        given.values["data"] = str(path.parent / Path(given.values["data"]).expanduser())
+    for name, value in given.values.items():
+        if value and declarations()[name].metavar in ("DIR", "FILE"):
+            given.values[name] = str(path.parent / Path(value).expanduser())
     return given
 
 

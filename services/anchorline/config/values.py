@@ -11,6 +11,7 @@ from msgspec import inspect, structs
 
 from anchorline.config.declarations import Declaration
 from anchorline.contracts.policy import SiteRule
+from anchorline.contracts.settings import SECRETS
 from anchorline.errors import InputError
 from anchorline.formats.text import UNREADABLE
 from anchorline.urls.normalise import from_typed
@@ -49,7 +50,8 @@ def _value(name: str, kind: Any, value: object, source: str) -> Any:
     try:
         converted = msgspec.convert(value, kind)
     except msgspec.ValidationError:
-        raise InputError(f"{source} must be {_expected(shape)}, not {value!r:.100}") from None
+        given = "" if name in SECRETS else f", not {value!r:.100}"
+        raise InputError(f"{source} must be {_expected(shape)}{given}") from None
     if converted is None or name not in _CHECKS:
         return converted
     try:
@@ -150,6 +152,31 @@ def _folder(text: str) -> str:
     return text
 
 
+def _name(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]{0,100}", text, re.ASCII):
+        raise ValueError(f"{text!r} may have only letters, digits, '.', '_' and '-', and at most 100")
+    return text
+
+
+def _address(text: str) -> str:
+    match = re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\]):(\d{1,5})", text, re.ASCII)
+    if text and not (match and int(match[2]) < 2**16):
+        raise ValueError(f"{text!r} is not like 127.0.0.1:8700")
+    return text
+
+
+def _server(text: str) -> str:
+    if text and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", text):
+        raise ValueError("it must be a URL that starts with http:// or https://")
+    return text.rstrip("/")
+
+
+def _token(text: str) -> str:
+    if not re.fullmatch(r"[!-~]*", text.strip()):
+        raise ValueError("it may have only printable ASCII characters, and no spaces")
+    return text.strip()
+
+
 _CHECKS: dict[str, Callable[[str], str]] = {
     "include": _pattern,
     "exclude": _pattern,
@@ -158,4 +185,11 @@ _CHECKS: dict[str, Callable[[str], str]] = {
     "user_agent": _user_agent,
     "prefix": lambda text: from_typed(_readable(text)),
     "data": _folder,
+    "kafka_prefix": _name,
+    "instance": _name,
+    "listen": _address,
+    "advertise": _address,
+    "gateway": _server,
+    "registry": _server,
+    "token": _token,
 }

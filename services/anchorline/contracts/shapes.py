@@ -63,7 +63,7 @@ class Stage(Protocol):
 
 
 class Transform(Protocol):
-    """A pure function of one record. It runs in a child process, under caps on time and memory."""
+    """A pure function of one record. One that parses pages runs in child processes, under caps on time and memory."""
 
     def apply(self, record: Any, outbox: Outbox) -> None: ...
 
@@ -83,6 +83,9 @@ class Fetcher(Protocol):
 
     def adopt(self, partition: int) -> None:
         """Take over a partition that another process may have worked on until now."""
+
+    def allow_until(self, deadline: float) -> None:
+        """Start no request after this time on the monotonic clock, when the partitions may have a new owner."""
 
     def drop(self, partition: int) -> None:
         """Abandon a partition's work, unanswered."""

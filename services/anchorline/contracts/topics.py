@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from anchorline.contracts import records
+from anchorline.contracts import records, submissions
 
 R = TypeVar("R", bound=records.Record)
 T = TypeVar("T")
+
+ANY_PARTITION = -1
+"""The partition of a public record."""
 
 CHUNK_BYTES = 512 * 1024
 """A list travels in records of about this size, or of one entry where that is larger."""
@@ -17,10 +20,20 @@ CHUNK_BYTES = 512 * 1024
 class Topic(Generic[R]):
     name: str
     record: type[R]
+    urgent: bool = False
+    """Its reader commits at once, where it would otherwise wait for a batch to fill."""
+    public: bool = False
+    """Others write or read it, so it expires by time. An internal topic is trimmed behind its readers."""
+    key: Callable[[R], str] | None = None
+    """A public record's key, which decides its partition. An internal record is sent to a partition by number."""
 
 
-COMMANDS = Topic("commands", records.Command)
-CLAIMS = Topic("claims", records.Claim)
+SUBMISSIONS = Topic("feed-submissions", submissions.Submission, public=True, key=lambda submission: submission.url)
+RECEIPTS = Topic("submission-receipts", submissions.Receipt, public=True, key=lambda receipt: receipt.id)
+DEAD_LETTERS = Topic("dead-letters", submissions.DeadLetter, public=True, key=lambda letter: letter.service)
+SUBMITTED = Topic("discoveries.realtime", submissions.Submitted, urgent=True)
+COMMANDS = Topic("commands", records.Command, urgent=True)
+CLAIMS = Topic("claims", records.Claim, urgent=True)
 DISCOVERIES = Topic("discoveries.batch", records.Discoveries)
 FETCH_REQUESTS = Topic("fetch-requests.batch", records.FetchRequest)
 PAGES = Topic("pages.batch", records.Page)
@@ -32,7 +45,7 @@ FINGERPRINTS = Topic("fingerprints", records.Members)
 ALIASES = Topic("aliases", records.Aliases)
 ANCHORS = Topic("anchors", records.Anchors)
 LINK_MAP = Topic("link-map", records.LinkMap)
-RANK_EXCHANGE = Topic("rank-exchange", records.Exchange)
+RANK_EXCHANGE = Topic("rank-exchange", records.Exchange, urgent=True)
 RANKS = Topic("ranks", records.Ranks)
 
 TOPICS: dict[str, Topic[Any]] = {topic.name: topic for topic in list(globals().values()) if isinstance(topic, Topic)}

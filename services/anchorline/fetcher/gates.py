@@ -86,6 +86,12 @@ class Gates:
         self._gates: WeakValueDictionary[tuple[bool, str], Gate] = WeakValueDictionary()
         self._recent: LRUCache[tuple[bool, str], Gate] = LRUCache(KEPT_GATES)
         self._connections = asyncio.Semaphore(MAX_CONNECTIONS)
+        self._allowed_until = inf
+        self._renewed = asyncio.Event()
+
+    def allow_until(self, deadline: float) -> None:
+        self._allowed_until = deadline
+        self._renewed.set()
 
     def of_host(self, host: str) -> Gate:
         return self._gate((False, host))
@@ -100,6 +106,11 @@ class Gates:
             async with address.line:
                 await address.wait(Pace(pace.connections * HOSTS_PER_ADDRESS, pace.delay / HOSTS_PER_ADDRESS), deadline)
                 await self._connections.acquire()
+                while monotonic() > self._allowed_until:
+                    self._connections.release()
+                    self._renewed.clear()
+                    await self._renewed.wait()
+                    await self._connections.acquire()
                 if host.closed_until > monotonic():
                     self._connections.release()
                     raise Later(host.closed_until)

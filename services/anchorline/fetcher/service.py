@@ -55,6 +55,9 @@ class HostQueues:
     def adopt(self, partition: int) -> None:
         self._adopted_at[partition] = monotonic()
 
+    def allow_until(self, deadline: float) -> None:
+        self._gates.allow_until(deadline)
+
     def drop(self, partition: int) -> None:
         for host, queue in list(self._queues.items()):
             if queue.partition == partition:

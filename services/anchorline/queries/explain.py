@@ -76,7 +76,7 @@ def explain(shards: Shards, url: str, now: float) -> Explanation:
         title=page.title if page else "",
         status=(row.status or None) if row else None,
         outcome=row.outcome if row else None,
-        depth=row.depth if row else None,
+        depth=row.known_depth if row else None,
         rank=shards.ask(ranker.ranks, partition, [key])[0],
         next_visit=moment(standing.next_visit) if standing.next_visit else None,
         history=[PastFetch(moment(entry.at), entry.outcome, entry.status, entry.detail) for entry in standing.history],

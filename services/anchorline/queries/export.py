@@ -38,7 +38,8 @@ class Page(Struct, frozen=True):
     fetched_at: datetime
     outcome: Outcome | None
     language: str
-    depth: int
+    depth: int | None
+    """None for a page that was submitted, and that nothing links to."""
 
 
 class Link(Struct, frozen=True):
@@ -73,7 +74,16 @@ def pages(shards: Shards) -> Iterator[Page]:
             canonical = ends[copy.alias.canonical] if copy.alias else row.url if row.stands else None
             fetched_at = moment(row.fetched_at)
             yield Page(
-                row.url, row.status, title, copy.text, canonical, "base", fetched_at, row.outcome, language, row.depth
+                row.url,
+                row.status,
+                title,
+                copy.text,
+                canonical,
+                "base",
+                fetched_at,
+                row.outcome,
+                language,
+                row.known_depth,
             )
 
 

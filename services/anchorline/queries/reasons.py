@@ -62,7 +62,7 @@ def canonical_reason(url: str, members: list[Member]) -> str:
     canonical, other = members[0], members[1]
     subject = "it" if canonical.url == url else canonical.url
     if canonical.endorsed != other.endorsed:
-        why = "a crawled page links to it"
+        why = "a crawled page links to it, and the other was only submitted"
     elif canonical.rank > other.rank:
         why = "it has the higher rank"
     elif canonical.rank < other.rank:

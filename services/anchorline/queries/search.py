@@ -1,11 +1,14 @@
 """Search over every partition, with term statistics taken over all of them."""
 
+from collections.abc import Callable, Iterable
+from heapq import nlargest
+
 from msgspec import Struct
 
 from anchorline.anchor_indexer import reads
 from anchorline.anchor_indexer.matching import Statistics
-from anchorline.errors import InputError
-from anchorline.runtime.shards import Shards
+from anchorline.errors import InputError, Unavailable
+from anchorline.runtime.shards import Shards, T
 
 MAX_QUERY_CHARS = 2000
 MAX_HITS = 10_000
@@ -24,6 +27,8 @@ class Results(Struct, frozen=True):
     hits: list[Hit]
     every_word: bool = True
     """False where no page has every word, and the hits have only some."""
+    missing_partitions: tuple[int, ...] = ()
+    """Partitions of a cluster that did not answer. Their pages are not among the hits."""
 
 
 def search(shards: Shards, query: str, limit: int) -> Results:
@@ -36,28 +41,45 @@ def search(shards: Shards, query: str, limit: int) -> Results:
     words = reads.words_of(query.encode(errors="replace").decode())
     if not words:
         return Results([])
-    overall = _sum([shards.ask(reads.statistics, partition, words) for partition in range(shards.partitions)])
-    if (hits := _hits(shards, words, True, overall, limit)) or len(words) == 1:
-        return Results(hits)
-    hits = _hits(shards, words, False, overall, limit)
-    return Results(hits, every_word=not hits)
+    answering = _Answering(shards)
+    overall = _sum(list(answering.all(lambda partition: shards.ask(reads.statistics, partition, words)).values()))
+    hits, every_word = _hits(answering, words, True, overall, limit), True
+    if not hits and len(words) > 1:
+        hits = _hits(answering, words, False, overall, limit)
+        every_word = not hits
+    return Results(hits, every_word, tuple(sorted(answering.missing)))
 
 
-def _hits(shards: Shards, words: list[str], every_word: bool, overall: Statistics, limit: int) -> list[Hit]:
-    matches = [
-        (score, key, partition)
-        for partition in range(shards.partitions)
-        for score, key in shards.ask(reads.matches, partition, words, every_word, overall, limit)
-    ]
-    best = sorted(matches, reverse=True)[:limit]
-    listings: dict[bytes, reads.Listing | None] = {}
-    for partition in {partition for _, _, partition in best}:
-        keys = [key for _, key, owner in best if owner == partition]
-        listings.update(zip(keys, shards.ask(reads.listings, partition, words, keys), strict=True))
+class _Answering:
+    """The partitions that have answered so far."""
+
+    def __init__(self, shards: Shards) -> None:
+        self.shards = shards
+        self.missing: set[int] = set()
+
+    def all(self, ask: Callable[[int], T], partitions: Iterable[int] | None = None) -> dict[int, T]:
+        answers = {}
+        for partition in set(range(self.shards.partitions) if partitions is None else partitions) - self.missing:
+            try:
+                answers[partition] = ask(partition)
+            except Unavailable:
+                self.missing.add(partition)
+                if len(self.missing) == self.shards.partitions:
+                    raise
+        return answers
+
+
+def _hits(answering: _Answering, words: list[str], every_word: bool, overall: Statistics, limit: int) -> list[Hit]:
+    shards = answering.shards
+    matches = answering.all(lambda partition: shards.ask(reads.matches, partition, words, every_word, overall, limit))
+    best = nlargest(limit, ((score, key, partition) for partition, found in matches.items() for score, key in found))
+    keys = {partition: [key for _, key, owner in best if owner == partition] for partition in {at for _, _, at in best}}
+    answers = answering.all(lambda partition: shards.ask(reads.listings, partition, words, keys[partition]), keys)
+    listings = {key: listing for at, found in answers.items() for key, listing in zip(keys[at], found, strict=True)}
     return [
         Hit(listing.url, listing.title, listing.snippet, round(score, 4), listing.fetched)
         for score, key, _ in best
-        if (listing := listings[key])
+        if (listing := listings.get(key))
     ]
 
 

@@ -17,6 +17,10 @@ LOCK_WAIT_SECONDS = 0.3
 """`status` holds the lock for an instant, to see whether it is free."""
 
 
+class InUse(AnchorlineError):
+    """Another process holds the writer's lock."""
+
+
 class Label(msgspec.Struct):
     format: int
     partitions: int = 1
@@ -73,7 +77,7 @@ class Folder:
         deadline = monotonic() + LOCK_WAIT_SECONDS
         while not _try_lock(lock, fcntl.LOCK_EX):
             if monotonic() > deadline:
-                raise AnchorlineError(f"another crawl (process {self._lock.read_text()}) is writing to {self.path}")
+                raise InUse(f"another crawl (process {self._lock.read_text()}) is writing to {self.path}")
             sleep(0.02)
         lock.truncate(0)
         lock.write(str(os.getpid()))

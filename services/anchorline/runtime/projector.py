@@ -52,8 +52,12 @@ class Projector:
 
     @property
     def due(self) -> float:
-        """When the next pass should start, on the monotonic clock. Infinity means that nothing is dirty."""
+        """When the next pass should start, on the monotonic clock."""
         return min(self._due.values())
+
+    @property
+    def dirty(self) -> bool:
+        return self.due < inf
 
     def mark(self, changes: list[Change]) -> list[Change]:
         marks: list[Change] = []

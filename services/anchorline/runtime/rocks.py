@@ -25,7 +25,7 @@ class Database:
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self._path = path
         self._read_only = read_only
-        _allow_many_files()
+        allow_many_files()
         for attempts_left in reversed(range(OPEN_ATTEMPTS if read_only else 1)):
             try:
                 access = AccessType.read_only(False) if read_only else AccessType.read_write()
@@ -122,7 +122,7 @@ def _block_cache() -> Cache:
 
 
 @cache
-def _allow_many_files() -> None:
+def allow_many_files() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _MAX_OPEN_FILES)
     if 0 <= soft < wanted:

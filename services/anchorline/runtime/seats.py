@@ -12,18 +12,27 @@ Writes = list[tuple[Namespace, list[Change]]]
 
 
 def shard_of(database: Database, indexes: Path, service: StageService, partition: int) -> Shard:
-    return Shard(_rows(database, service, partition), indexes / f"{service.name}-{partition}")
+    return Shard(namespaces_of(database, service, partition)[0], index_folder(indexes, service, partition))
+
+
+def namespaces_of(database: Database, service: StageService, partition: int) -> tuple[Namespace, Namespace]:
+    """A partition's rows, and its projection's dirty marks."""
+    prefix = service.code + partition.to_bytes(2)
+    return database.namespace(prefix), database.namespace(b"!" + prefix)
+
+
+def index_folder(indexes: Path, service: StageService, partition: int) -> Path:
+    return indexes / f"{service.name}-{partition}"
 
 
 class StoredPartition:
     def __init__(self, database: Database, indexes: Path, service: StageService, partition: int) -> None:
         self.service = service
         self.partition = partition
-        self.rows = _rows(database, service, partition)
+        self.rows, marks = namespaces_of(database, service, partition)
         self.shard = shard_of(database, indexes, service, partition)
         self.projector = None
         if service.projection:
-            marks = database.namespace(b"!" + self.rows.prefix)
             self.projector = Projector(database, marks, self.shard, service.projection)
 
     def writes(self, changes: list[Change]) -> Writes:
@@ -39,7 +48,3 @@ class SeatedStage:
         self.store = Store(stored.rows)
         self.outbox = Outbox(partitions)
         self.stage = stored.service.start(Seat(self.store, self.outbox, stored.partition, alone))
-
-
-def _rows(database: Database, service: StageService, partition: int) -> Namespace:
-    return database.namespace(service.code + partition.to_bytes(2))

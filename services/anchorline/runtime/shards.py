@@ -1,9 +1,10 @@
-"""How queries reach the partitions of a crawl, on either runtime."""
+"""How queries reach the partitions of a crawl, and commands its scheduler, on either runtime."""
 
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
-from anchorline.contracts.shapes import Shard
+from anchorline.contracts.shapes import Message, Shard
+from anchorline.contracts.submissions import Receipt, Submission
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -18,3 +19,13 @@ class Shards(Protocol):
 
     def crawling(self) -> bool:
         """Whether anything is working on the crawl now."""
+
+
+class Writer(Protocol):
+    @property
+    def shards(self) -> Shards: ...
+
+    def submit(self, submissions: list[Submission]) -> list[Receipt]: ...
+
+    def crawl(self, commands: list[Message], watch: Callable[[bool], None]) -> None:
+        """Block until the work has drained. `watch` is called now and then, with whether the crawl is stopping."""

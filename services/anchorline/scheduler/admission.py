@@ -8,7 +8,7 @@ from anchorline.contracts.outcomes import Outcome
 from anchorline.contracts.policy import Policy
 from anchorline.contracts.records import Discoveries, Fate
 from anchorline.contracts.store import Queue, Row, Store, after
-from anchorline.scheduler.frontier import State, UrlRow
+from anchorline.scheduler.frontier import UNLINKED, State, UrlRow
 from anchorline.scheduler.parts import Parts
 from anchorline.urls.fingerprints import SITE_BYTES, fingerprint
 from anchorline.urls.sites import host_of
@@ -72,6 +72,22 @@ class Admission:
         self._improve(key, row, 0, True, redirects, now)
         self._place(key, row, now)
         return key, row
+
+    def submit(self, url: str, now: float) -> str:
+        """A publisher's URL, which widens no scope and endorses nothing. Returns why it is refused, or nothing."""
+        key = fingerprint(url)
+        known = self._frontier.urls.get(key)
+        if not ((known and known.seed) or self._parts.seeds.admits(url)):
+            return "the URL is outside the crawl's scope"
+        self.discover(Discoveries([key], [url], [UNLINKED], endorsed=False), now)
+        row = self._frontier.row(key)
+        if row.state is State.TOO_DEEP:
+            return "the URL is past the crawl's depth limit"
+        if row.state is State.OVER_LIMIT or not (row.charged or self._parts.allowance.worth_trying):
+            return "the crawl has reached its page limit"
+        if row.state is State.DONE:
+            self._frontier.enqueue(key, row, now)
+        return ""
 
     def discover(self, found: Discoveries, now: float) -> None:
         known, endorsed, redirects = self._frontier.urls.get, found.endorsed, found.redirects
@@ -140,7 +156,7 @@ class Admission:
             self._parts.notices.nodes[key] = True
         if row.state in _HELD_BACK or (row.state is State.QUEUED and not row.charged):
             max_depth = seeds.policy.at(row.url).max_depth
-            if max_depth is not None and row.depth > max_depth:
+            if max_depth is not None and max_depth < row.depth < UNLINKED:
                 self._frontier.move(key, row, State.TOO_DEEP)
             elif row.state is not State.QUEUED:
                 self._frontier.enqueue(key, row, now)

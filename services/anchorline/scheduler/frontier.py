@@ -17,6 +17,9 @@ from anchorline.scheduler.policy.priority import priority
 from anchorline.urls.sites import host_of
 
 CACHED_URLS = 40_000
+UNLINKED = 2**30
+"""The depth of a URL that was submitted, and that no path from a seed reaches."""
+
 AGAIN, FIRST = b"\0", b"\1"
 """A host's two lanes. Only a first fetch counts against a page limit."""
 
@@ -62,6 +65,10 @@ class UrlRow(Row):
     etag: str = ""
     modified: str = ""
     digest: bytes = b""
+
+    @property
+    def known_depth(self) -> int | None:
+        return self.depth if self.depth < UNLINKED else None
 
     def drop_validators(self) -> None:
         """Make the next fetch a full one."""

@@ -5,6 +5,8 @@ from math import inf
 
 from anchorline.contracts.records import Action, Claim, Command, Discoveries, Ranks, Visit
 from anchorline.contracts.shapes import Seat
+from anchorline.contracts.submissions import Receipt, Submitted
+from anchorline.contracts.topics import ANY_PARTITION, RECEIPTS
 from anchorline.scheduler.admission import Admission
 from anchorline.scheduler.dispatch import Dispatch
 from anchorline.scheduler.parts import HORIZON_SECONDS, Parts
@@ -15,12 +17,13 @@ RETRIES_PER_TICK = 2000
 
 class Scheduler:
     def __init__(self, seat: Seat) -> None:
+        self._outbox = seat.outbox
         self._parts = Parts(seat)
         self._admission = Admission(seat.store, self._parts)
         self._visits = Visits(self._parts, self._admission)
         self._dispatch = Dispatch(seat, self._parts)
 
-    def process(self, records: Sequence[Visit | Discoveries | Ranks | Claim | Command], now: float) -> None:
+    def process(self, records: Sequence[Visit | Discoveries | Ranks | Claim | Submitted | Command], now: float) -> None:
         for record in records:
             if isinstance(record, Visit):
                 self._visits.record(record, now)
@@ -30,6 +33,11 @@ class Scheduler:
                 self._rerank(record, now)
             elif isinstance(record, Claim):
                 self._parts.allowance.receive(record)
+            elif isinstance(record, Submitted):
+                refusal = self._admission.submit(record.url, now)
+                self._outbox.send(
+                    RECEIPTS, ANY_PARTITION, Receipt(record.id, record.key, record.url, not refusal, refusal, now)
+                )
             else:
                 self._obey(record, now)
         self._finish()

@@ -30,7 +30,7 @@ class Cascade:
         }
         self._working = list(self._seats.values())
         self._inboxes: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
-        self._requests: list[Message] = []
+        self._leaving: list[Message] = []
         self.projectors = [seat.stored.projector for seat in self._working if seat.stored.projector]
 
     def submit(self, messages: Iterable[Message]) -> None:
@@ -39,12 +39,13 @@ class Cascade:
         self._database.write(self._backlog.writes())
         self._database.sync()
 
-    def catch_up(self, now: float) -> None:
-        """Empty the backlog, and start no new work."""
+    def catch_up(self, now: float) -> list[Message]:
+        """Empty the backlog, and start no new work. Returns what was sent that no stage reads."""
         while self._backlog:
             self._deliver(self._backlog.take())
             self._pass_on(now)
             self._commit()
+        return self._take_leaving()
 
     def stop_fetching(self) -> None:
         """From now on, a stage that gives work to the fetcher only reads what it is sent."""
@@ -65,8 +66,7 @@ class Cascade:
                     self._collect(seat)
             self._cascade(now, deadline)
         self._commit()
-        requests, self._requests = self._requests, []
-        return requests
+        return [message for message in self._take_leaving() if message.topic in FETCHER.consumes]
 
     def next_due(self) -> float:
         return 0.0 if self._backlog else min(seat.stage.next_due() for seat in self._working)
@@ -79,6 +79,10 @@ class Cascade:
             if sum(seat.stage.settle() for seat in self._working if seat.stored.service is service):
                 return False
         return True
+
+    def _take_leaving(self) -> list[Message]:
+        leaving, self._leaving = self._leaving, []
+        return leaving
 
     def _commit(self) -> None:
         self._backlog.extend((name, message) for (name, _), inbox in self._inboxes.items() for message in inbox)
@@ -99,7 +103,7 @@ class Cascade:
 
     def _collect(self, seat: SeatedStage) -> None:
         messages = seat.outbox.take()
-        self._requests += [message for message in messages if message.topic in FETCHER.consumes]
+        self._leaving += [message for message in messages if not _READERS[message.topic]]
         self._deliver(_deliveries(messages))
 
     def _deliver(self, deliveries: Iterable[Delivery]) -> None:

@@ -7,8 +7,10 @@ from time import time
 
 import uvloop
 
-from anchorline.contracts.shapes import Message
-from anchorline.pipeline import FILTER
+from anchorline.contracts.shapes import Message, Outbox
+from anchorline.contracts.submissions import Arrival, Receipt, Submission
+from anchorline.contracts.topics import RECEIPTS
+from anchorline.pipeline import FILTER, INTAKE
 from anchorline.runtime.embedded.cascade import Cascade
 from anchorline.runtime.embedded.engine import Engine
 from anchorline.runtime.embedded.shards import FolderShards
@@ -19,13 +21,22 @@ from anchorline.runtime.rocks import Database
 WATCH_SECONDS = 0.25
 
 
-class Writer:
+class FolderWriter:
     def __init__(self, folder: Folder, database: Database, partitions: int, workers: int | None, resumed: bool) -> None:
         self.shards = FolderShards(folder, database, partitions)
         self._cascade = Cascade(database, folder.indexes, partitions)
         self._workers = workers or default_workers()
         self._resumed = resumed
         self._cascade.catch_up(time())  # Commands that a killed crawl had stored must show in reads.
+
+    def submit(self, submissions: list[Submission]) -> list[Receipt]:
+        """The next crawl fetches those that are accepted."""
+        intake, outbox = INTAKE.start(), Outbox(self.shards.partitions)
+        for number, submission in enumerate(submissions):
+            intake.apply(Arrival(0, number, b"", b"", time(), submission), outbox)
+        sent = outbox.take()
+        self._cascade.submit(sent)
+        return [message.record for message in sent + self._cascade.catch_up(time()) if message.topic is RECEIPTS]
 
     def crawl(self, commands: list[Message], watch: Callable[[bool], None]) -> None:
         """Work until drained. `watch` is called on this thread, with whether the crawl is stopping.
@@ -59,11 +70,11 @@ class Writer:
 
 
 @contextmanager
-def write_folder(folder: Folder, partitions: int | None, workers: int | None) -> Iterator[Writer]:
+def write_folder(folder: Folder, partitions: int | None, workers: int | None) -> Iterator[FolderWriter]:
     with folder.writing(partitions) as label:
         resumed = folder.state.exists()
         with closing(Database(folder.state)) as database:
-            yield Writer(folder, database, label.partitions, workers, resumed)
+            yield FolderWriter(folder, database, label.partitions, workers, resumed)
 
 
 def _raise_first(error: BaseException | None) -> None:

@@ -1,0 +1,1 @@
+"""The gateway: search and control over HTTP."""

@@ -1,0 +1,1 @@
+"""The intake: reads what publishers submit."""

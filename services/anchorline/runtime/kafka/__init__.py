@@ -1,0 +1,1 @@
+"""The Kafka runtime: each service in processes of its own."""

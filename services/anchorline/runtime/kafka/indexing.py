@@ -1,0 +1,43 @@
+"""Runs the projections of a process's shards on one thread, a pass at a time."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from time import monotonic
+
+from anchorline.runtime.kafka.shard import OwnedShard
+from anchorline.runtime.projector import Abandoned
+
+
+class Indexing:
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "indexing")
+        self._running: tuple[OwnedShard, bool, Future[None]] | None = None
+
+    def behind(self, shard: OwnedShard) -> bool:
+        projector = shard.copy.stored.projector
+        return projector is not None and (projector.dirty or (self._running is not None and self._running[0] is shard))
+
+    def advance(self, shards: Iterable[OwnedShard]) -> None:
+        """Call this between commits."""
+        if self._running:
+            shard, everything, work = self._running
+            if not work.done():
+                return
+            self._running = None
+            work.result()
+            shard.indexed |= everything
+        waiting = [(shard, projector) for shard in shards if (projector := shard.copy.stored.projector)]
+        if waiting:
+            shard, projector = min(waiting, key=lambda entry: (not entry[0].hurried, entry[1].due))
+            if shard.hurried or projector.due <= monotonic():
+                self._running = shard, shard.hurried, self._thread.submit(projector.begin_pass(shard.hurried))
+                shard.hurried = False
+
+    def abandon(self) -> None:
+        if self._running:
+            (shard, _, work), self._running = self._running, None
+            assert shard.copy.stored.projector
+            shard.copy.stored.projector.abandon.set()
+            with suppress(Abandoned):
+                work.result()

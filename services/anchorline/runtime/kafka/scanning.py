@@ -1,0 +1,67 @@
+"""Reads a stretch of a partition, outside any group."""
+
+from collections.abc import Generator
+from contextlib import closing
+from time import monotonic
+
+from confluent_kafka import KafkaError, Message
+
+from anchorline.errors import Unavailable
+from anchorline.runtime.kafka.connection import REQUEST_SECONDS, Connection, Place, failure
+
+MESSAGES_PER_SLICE = 20_000
+_WAIT_SECONDS = 0.05
+
+
+class Scanner:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._consumer = connection.consumer(config={"enable.partition.eof": True, "fetch.wait.max.ms": 10})
+        self._closed = False
+        self.position = 0
+
+    def close(self) -> None:
+        self._closed = True
+        self._consumer.close()
+
+    def slices(self, place: Place, start: int, end: int, wait: bool) -> Generator[list[Message], None, None]:
+        """The committed messages from `start` on, until `end` is passed. A slice may be empty.
+
+        An open transaction hides what follows it. With `wait`, this waits for it to end; without, it stops there.
+        """
+        self.position = start
+        if start >= end:
+            return
+        self._consumer.assign([self._connection.at(place, start)])
+        try:
+            heard, at_end = monotonic(), False
+            while self.position < end and (wait or not at_end):
+                first = self._consumer.poll(_WAIT_SECONDS)
+                messages = [first, *self._consumer.consume(MESSAGES_PER_SLICE, 0)] if first is not None else []
+                if messages:
+                    heard = monotonic()
+                    sound = [message for message in messages if message.error() is None]
+                    if sound:
+                        self.position = (sound[-1].offset() or 0) + 1
+                    if len(sound) < len(messages):
+                        at_end = self._heed_errors(place, messages)
+                    messages = sound
+                elif not wait and monotonic() - heard > REQUEST_SECONDS:
+                    raise Unavailable(f"cannot read {self._connection.prefix}{place[0]}: the broker does not answer")
+                yield messages
+        finally:
+            if not self._closed:
+                self._consumer.unassign()
+
+    def read(self, place: Place, start: int, end: int) -> Generator[Message, None, None]:
+        with closing(self.slices(place, start, end, wait=False)) as slices:
+            for messages in slices:
+                yield from messages
+
+    def _heed_errors(self, place: Place, messages: list[Message]) -> bool:
+        for message in messages:
+            if error := message.error():
+                if error.code() != KafkaError._PARTITION_EOF:
+                    raise failure(error, f"read {self._connection.prefix}{place[0]}")
+                self.position = max(self.position, message.offset() or 0)  # Past any transaction markers.
+        return True

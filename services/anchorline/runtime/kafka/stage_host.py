@@ -1,0 +1,234 @@
+"""Runs a stage's share of the partitions: restore, consume a batch, run it, commit."""
+
+from collections import defaultdict
+from collections.abc import Generator
+from contextlib import ExitStack, closing
+from math import inf
+from pathlib import Path
+from threading import RLock
+from time import monotonic, time
+from typing import Any
+
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
+
+from anchorline.contracts.shapes import Shard
+from anchorline.contracts.store import Change
+from anchorline.errors import AnchorlineError, Unavailable
+from anchorline.pipeline import StageService
+from anchorline.runtime.kafka.bulletins import BULLETINS, key_of
+from anchorline.runtime.kafka.changelog import Copy
+from anchorline.runtime.kafka.connection import Place, doing
+from anchorline.runtime.kafka.delivery import Parcel
+from anchorline.runtime.kafka.indexing import Indexing
+from anchorline.runtime.kafka.inputs import Input
+from anchorline.runtime.kafka.member import Member
+from anchorline.runtime.kafka.scanning import Scanner
+from anchorline.runtime.kafka.shard import OwnedShard
+from anchorline.runtime.kafka.transaction import Transactions
+from anchorline.runtime.rocks import Database
+
+COMMIT_SECONDS = 0.25
+"""A commit costs far more than a record, so batch work is paced."""
+
+IDLE_SECONDS = 0.1
+BATCH_BYTES = 4 * 2**20
+
+
+class StageHost:
+    def __init__(self, member: Member, service: StageService, database: Database, indexes: Path, url: str) -> None:
+        self._member = member
+        self._connection = member.connection
+        self._service = service
+        self._database = database
+        self._indexes = indexes
+        self._url = url
+        self._indexing = Indexing()
+        self._lock = RLock()
+        """Held while the stages are ahead of what is committed."""
+        self._assigned: list[int] | None = None
+        self._working: dict[int, OwnedShard] = {}
+        self._restoring: Generator[None, None, None] | None = None
+        self._assignments = 0
+        self._group: Any = None
+        self._paced_until = 0.0
+        self._callback_error: Exception | None = None
+
+    # Other threads call these, and the last three are its `Control`.
+
+    def owned(self) -> list[int]:
+        return list(self._working)
+
+    def ready(self) -> None:
+        if self._assigned is None:
+            raise Unavailable(f"{self._service.name} is joining its group")
+        for partition in self._assigned or ():
+            self.shard(partition)
+
+    def shard(self, partition: int) -> Shard:
+        shard = self._owned(partition)
+        if not shard.indexed:
+            raise Unavailable(f"{self._service.name} is bringing the index of partition {partition} up to date")
+        return shard.copy.stored.shard
+
+    def busy(self, partition: int) -> bool:
+        with self._lock:
+            seat = self._owned(partition).seat
+            return seat is not None and seat.stage.busy(time())
+
+    def settle(self, partition: int) -> bool:
+        with self._lock:
+            seat = self._owned(partition).seat
+            return (seat is not None and seat.stage.settle()) or self.busy(partition)
+
+    def flush(self, partition: int) -> bool:
+        with self._lock:
+            shard = self._owned(partition)
+            if behind := self._indexing.behind(shard):
+                shard.hurried = shard.copy.stored.projector is not None and shard.copy.stored.projector.dirty
+            return behind
+
+    def _owned(self, partition: int) -> OwnedShard:
+        if shard := self._working.get(partition):
+            return shard
+        state = "is restoring" if partition in (self._assigned or ()) else "has no process for"
+        raise Unavailable(f"{self._service.name} {state} partition {partition}")
+
+    # The service's own thread.
+
+    def session(self) -> None:
+        member, name = self._member, self._service.name
+        with ExitStack() as stack, doing("consume"):
+            self._transactions = stack.enter_context(closing(Transactions(self._connection, name, member.instance)))
+            self._consumer = stack.enter_context(closing(self._connection.member(name, member.instance)))
+            stack.callback(self._release)
+            self._callback_error = None
+            self._consumer.subscribe(list(member.inputs.topics), self._assign, self._release, self._release)
+            while not member.stopping.is_set():
+                if self._restoring is not None and next(self._restoring, True):
+                    self._restoring = None
+                inputs = self._gather()
+                with self._lock:
+                    try:
+                        self._work(inputs)
+                    except BaseException:
+                        self._release()
+                        raise
+                    self._indexing.advance(self._working.values())
+
+    def _assign(self, consumer: Consumer, assigned: list[TopicPartition]) -> None:
+        self._release()
+        try:
+            self._group = consumer.consumer_group_metadata()
+            places = [self._connection.place(at) for at in assigned]
+            # This waits until no transaction of an earlier owner is open.
+            offsets = consumer.committed(assigned, self._connection.settings.session_timeout) if assigned else []
+            committed = self._connection.valid(offsets)
+            starts = self._connection.offsets(places, earliest=True) if places else {}
+            consumer.assign([self._connection.at(place, offset) for place, offset in (starts | committed).items()])
+            consumer.pause(assigned)
+        except (AnchorlineError, KafkaException) as error:
+            self._callback_error = error  # The client would go on to call others with an exception pending.
+            consumer.assign([])
+            return
+        self._assigned = sorted({partition for _, partition in places})
+        self._restoring = self._restore(committed, starts)
+
+    def _release(self, *_: object) -> None:
+        """The stores stay open. If a partition comes back, only the tail of its changelog is replayed."""
+        with self._lock:
+            self._assignments += 1
+            self._assigned, self._working = None, {}
+            if self._restoring is not None:
+                self._restoring.close()
+                self._restoring = None
+            self._indexing.abandon()
+
+    def _restore(self, committed: dict[Place, int], starts: dict[Place, int]) -> Generator[None, None, None]:
+        with closing(Scanner(self._connection)) as scanner:
+            for partition in self._assigned or ():
+                copy = Copy(self._member, self._database, self._indexes, self._service, partition)
+                shard = OwnedShard(self._member, copy, _of(committed, partition), _of(starts, partition))
+                with closing(shard.restore(scanner)) as slices:
+                    yield from slices
+                offsets = {(topic, partition): offset for topic, offset in shard.offsets.items()}
+                # Inside a transaction, so that a process that has lost the partition cannot claim it.
+                address = BULLETINS, 0, key_of(f"owner/{self._service.name}/{partition}"), self._url.encode()
+                self._transactions.commit([address], {}, offsets, self._group)
+                while not self._seek(offsets):
+                    yield
+                self._working = self._working | {partition: shard}
+
+    def _seek(self, offsets: dict[Place, int]) -> bool:
+        """False where the consumer has not yet started on these partitions."""
+        positions = [self._connection.at(place, offset) for place, offset in offsets.items()]
+        try:
+            for at in positions:
+                self._consumer.seek(at)
+        except KafkaException as error:
+            if error.args[0].code() != KafkaError._STATE:
+                raise
+            return False
+        self._consumer.resume(positions)
+        return True
+
+    def _gather(self) -> list[Input]:
+        """A batch: all that comes until the next commit is allowed, or less if some of it is urgent."""
+        inputs: list[Input] = []
+        size, assignments = 0, self._assignments
+        with self._lock:
+            due = min((shard.seat.stage.next_due() for shard in self._working.values() if shard.seat), default=inf)
+        idle = 0.0 if self._restoring is not None else min(IDLE_SECONDS, due - time())
+        deadline = max(monotonic() + idle, 0.0 if self._restoring is not None else self._paced_until)
+        while True:
+            taken = self._member.inputs.take(self._consumer, max(0.0, deadline - monotonic()))
+            if self._callback_error:
+                raise self._callback_error
+            if self._assignments != assignments:
+                return []  # They are read again, from the committed offsets.
+            inputs += taken
+            size += sum(len(input.value or b"") for input in taken)
+            if taken:
+                deadline = min(deadline, self._paced_until)
+            if size >= BATCH_BYTES or monotonic() >= deadline or any(input.topic.urgent for input in taken):
+                return inputs
+
+    def _work(self, inputs: list[Input]) -> None:
+        member, started = self._member, monotonic()
+        by_partition: defaultdict[int, list[Input]] = defaultdict(list)
+        for input in inputs:
+            by_partition[input.partition].append(input)
+        assert by_partition.keys() <= self._working.keys()
+        passed = {} if inputs else self._markers_passed()
+        output: list[Parcel] = []
+        changes: dict[Copy, list[Change]] = {}
+        offsets: dict[Place, int] = {}
+        for partition, shard in self._working.items():
+            own = by_partition[partition]
+            records, letters = member.inputs.read(own)
+            shard.work(records, time)
+            moved = {input.topic.name: input.offset + 1 for input in own} | _of(passed, partition)
+            shard.offsets |= moved
+            assert shard.seat
+            sent = letters + shard.seat.outbox.take()
+            output += map(member.codec.parcel, sent)
+            if rows := shard.changes(advanced=bool(own)):
+                changes[shard.copy] = rows
+            if moved or sent or rows:
+                offsets |= {(topic, partition): offset for topic, offset in (moved or shard.offsets).items()}
+        if offsets:
+            self._transactions.commit(output, changes, offsets, self._group)
+            self._paced_until = started + COMMIT_SECONDS if output or changes else 0.0
+
+    def _markers_passed(self) -> dict[Place, int]:
+        """An idle consumer moves past transaction markers. Once that is committed, lag reads zero."""
+        places = [(topic, partition) for partition, shard in self._working.items() for topic in shard.offsets]
+        positions = self._consumer.position([self._connection.at(place) for place in places]) if places else []
+        return {
+            (topic, partition): offset
+            for (topic, partition), offset in self._connection.valid(positions).items()
+            if offset > self._working[partition].offsets[topic]
+        }
+
+
+def _of(offsets: dict[Place, int], partition: int) -> dict[str, int]:
+    return {topic: offset for (topic, owner), offset in offsets.items() if owner == partition}

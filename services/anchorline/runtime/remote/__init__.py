@@ -1,0 +1,1 @@
+"""Reaching a crawl that runs in other processes: typed calls over HTTP."""
