@@ -13,11 +13,12 @@ from anchorline.errors import AnchorlineError, InputError, Unavailable
 from anchorline.pipeline import STAGES, Service, StageService
 from anchorline.runtime.folder import FORMAT_VERSION, Label
 from anchorline.runtime.kafka.bulletins import BULLETINS, Bulletins
-from anchorline.runtime.kafka.connection import MAX_MESSAGE_BYTES, REQUEST_SECONDS, Connection, failure
+from anchorline.runtime.kafka.connection import MAX_MESSAGE_BYTES, REQUEST_SECONDS, Connection, doing, failure
 from anchorline.runtime.kafka.schemas import published
 
 DEFAULT_PARTITIONS = 4
 REPLICAS = 3
+LEADER_SECONDS = 60.0
 TOMBSTONE_SECONDS = 86_400
 """A store that has missed more than this may have missed deletions, and is built again."""
 
@@ -87,7 +88,8 @@ def create(connection: Connection, partitions: int | None) -> tuple[list[str], i
             if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
                 raise failure(error.args[0], f"create {name}") from None
     _configure(connection, {name: planned[name].config for name in existing})
-    ids = _await_ids(connection, [name for name, topic in planned.items() if not topic.public])
+    _await_leaders(connection, list(made))
+    ids = _ids(connection, [name for name, topic in planned.items() if not topic.public])
     format = json.encode(Label(FORMAT_VERSION, partitions)).decode()
     bulletins.publish(
         {"format": format} | {f"topic/{name}": id for name, id in ids.items()} | published(TOPICS.values())
@@ -151,17 +153,19 @@ def _ids(connection: Connection, names: list[str]) -> dict[str, str]:
     }
 
 
-def _await_ids(connection: Connection, names: list[str]) -> dict[str, str]:
+def _await_leaders(connection: Connection, names: list[str]) -> None:
     """A broker learns of a new topic a moment after the controller has made it."""
-    deadline = monotonic() + REQUEST_SECONDS
-    while True:
-        try:
-            connection.offsets([(name, 0) for name in names])
-            return _ids(connection, names)
-        except Unavailable:
-            if monotonic() > deadline:
-                raise
-            sleep(0.1)
+    deadline = monotonic() + LEADER_SECONDS
+    while monotonic() < deadline:
+        with doing("list the topics"):
+            known = connection.admin.list_topics(timeout=REQUEST_SECONDS).topics
+        topics = [known.get(connection.prefix + name) for name in names]
+        if all(
+            topic and topic.partitions and all(at.leader >= 0 for at in topic.partitions.values()) for topic in topics
+        ):
+            return
+        sleep(0.1)
+    raise Unavailable("the new topics have no leaders yet; run the command again")
 
 
 def _configure(connection: Connection, configs: dict[str, dict[str, str]]) -> None:

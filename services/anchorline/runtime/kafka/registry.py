@@ -17,7 +17,16 @@ class Registry:
         self._headers = {"Content-Type": "application/vnd.schemaregistry.v1+json"}
         if parts.auth:
             self._headers |= urllib3.make_headers(basic_auth=unquote(parts.auth))
-        self._pool = urllib3.PoolManager(timeout=REQUEST_SECONDS, retries=urllib3.Retry(2, redirect=False))
+        # Registering is safe to repeat, and services that start together race to do it.
+        retries = urllib3.Retry(
+            5,
+            redirect=False,
+            allowed_methods=None,
+            status_forcelist=(409, 500, 502, 503, 504),
+            backoff_factor=0.1,
+            raise_on_status=False,
+        )
+        self._pool = urllib3.PoolManager(timeout=REQUEST_SECONDS, retries=retries)
 
     def register(self, topic: str, schema: object) -> int:
         body = json.dumps({"schema": json.dumps(schema)})
@@ -34,8 +43,8 @@ class Registry:
         """None for a 404."""
         try:
             response = self._pool.request(method, self._url + path, body=body, headers=self._headers)
-        except urllib3.exceptions.HTTPError:
-            raise Unavailable(f"the schema registry at {self._url} does not answer") from None
+        except urllib3.exceptions.HTTPError as error:
+            raise Unavailable(f"the schema registry at {self._url} does not answer: {error.__cause__}") from None
         if response.status == 404:
             return None
         if response.status != 200:
