@@ -40,6 +40,7 @@ def registry(java, tmp_path):
 
 def test_a_crawl_and_a_submission_travel_in_the_registry_s_format(registry, cluster, serve):
     cluster.settings["registry"] = registry
+    cluster.create_topics()
     cluster.start_all(SERVICES)
     site = serve({"/": "<a href=/a>dotterel</a>", "/a": "plain", "/new": "ruff"})
     crawler = cluster.crawler()

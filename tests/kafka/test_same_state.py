@@ -147,7 +147,7 @@ class Chaos:
 
     def await_progress(self):
         goal = self.log.stat().st_size + 1500  # About twenty requests.
-        wait_for(lambda: self.log.stat().st_size > goal, 120)
+        wait_for(lambda: self.log.stat().st_size > goal, 60)
 
 
 @pytest.mark.timeout(1500)

@@ -13,8 +13,8 @@ from anchorline.errors import AnchorlineError, InputError, Unavailable
 from anchorline.pipeline import STAGES, Service, StageService
 from anchorline.runtime.folder import FORMAT_VERSION, Label
 from anchorline.runtime.kafka.bulletins import BULLETINS, Bulletins
+from anchorline.runtime.kafka.codec import Codec
 from anchorline.runtime.kafka.connection import MAX_MESSAGE_BYTES, REQUEST_SECONDS, Connection, doing, failure
-from anchorline.runtime.kafka.schemas import published
 
 DEFAULT_PARTITIONS = 4
 REPLICAS = 3
@@ -91,9 +91,8 @@ def create(connection: Connection, partitions: int | None) -> tuple[list[str], i
     _await_leaders(connection, list(made))
     ids = _ids(connection, [name for name, topic in planned.items() if not topic.public])
     format = json.encode(Label(FORMAT_VERSION, partitions)).decode()
-    bulletins.publish(
-        {"format": format} | {f"topic/{name}": id for name, id in ids.items()} | published(TOPICS.values())
-    )
+    bulletins.publish({"format": format} | {f"topic/{name}": id for name, id in ids.items()})
+    Codec(connection, bulletins).announce(TOPICS.values())
     return [connection.prefix + name for name in made], partitions
 
 

@@ -30,7 +30,8 @@ class Registry:
 
     def register(self, topic: str, schema: object) -> int:
         body = json.dumps({"schema": json.dumps(schema)})
-        answer = self._request("POST", f"/subjects/{quote(topic)}-value/versions", body)
+        subject = f"/subjects/{quote(topic)}-value"
+        answer = self._request("POST", subject, body) or self._request("POST", subject + "/versions", body)
         if answer is None:
             raise AnchorlineError(f"there is no schema registry at {self._url}")
         return int(answer["id"])

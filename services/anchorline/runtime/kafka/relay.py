@@ -15,14 +15,15 @@ from time import monotonic
 from typing import Any, Protocol, TypeVar
 
 import uvloop
-from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
+from confluent_kafka import KafkaError, KafkaException
 
 from anchorline.contracts.shapes import Emit, Message
 from anchorline.errors import AnchorlineError, Unavailable
 from anchorline.pipeline import Service
-from anchorline.runtime.kafka.connection import REQUEST_SECONDS, Place, doing, failure
+from anchorline.runtime.kafka.connection import Place, doing, failure
 from anchorline.runtime.kafka.inputs import Input
 from anchorline.runtime.kafka.member import Member
+from anchorline.runtime.kafka.subscription import Offsets, Subscription
 
 T = TypeVar("T")
 
@@ -70,10 +71,9 @@ class Relay:
         self._sent = 0
         self._undelivered: dict[int, None] = {}
         self._tickets: dict[Place, deque[Ticket]] = {}
-        self._offsets: dict[Place, int] = {}
-        self._committed: dict[Place, int] = {}
-        self._joined = False
-        self._assignments = 0
+        self._offsets: Offsets = {}
+        self._committed: Offsets = {}
+        self._joined = self._started = False
         self._finished = Event()
         self._error: BaseException | None = None
         self._loop = uvloop.new_event_loop()
@@ -103,62 +103,48 @@ class Relay:
 
     def _session(self) -> None:
         member = self._member
-        with closing(self._connection.member(self._service.name, member.instance)) as consumer, doing("consume"):
-            self._consumer = consumer
-            consumer.subscribe(list(member.inputs.topics), self._assign, self._revoke, self._release)
+        with doing("consume"), closing(Subscription(member, self._service.name, self._assign, self._revoke)) as own:
+            self._subscription = own
             polled = committed = 0.0
             try:
                 while not member.stopping.is_set():
+                    self._started = self._started or (self._joined and own.start(self._offsets))
                     self._finished.clear()
-                    unfinished = sum(
-                        ticket.size for queue in self._tickets.values() for ticket in queue if ticket.sent is None
-                    )
-                    if unfinished > MAX_UNFINISHED_BYTES and monotonic() - polled < STALLED_POLL_SECONDS:
+                    if self._unfinished_bytes() > MAX_UNFINISHED_BYTES and monotonic() - polled < STALLED_POLL_SECONDS:
                         self._finished.wait(IDLE_SECONDS)
                     else:
-                        polled, assignments = monotonic(), self._assignments
-                        inputs = member.inputs.take(consumer, IDLE_SECONDS)
-                        if self._assignments == assignments:
-                            self._hand_over(inputs)
-                        elif inputs:  # Some may be from before the rebalance, and some from after.
-                            raise Unavailable("the group changed in mid-batch")
+                        polled = monotonic()
+                        self._hand_over(own.take(IDLE_SECONDS) or [])
                     self._producer.poll(0)
                     if self._error:
                         raise self._error
-                    if monotonic() - committed >= COMMIT_SECONDS and self._commit():
+                    if self._started and monotonic() - committed >= COMMIT_SECONDS and self._commit():
                         committed = monotonic()
                 self._revoke()
             finally:
                 self._release()
 
-    def _assign(self, consumer: Consumer, assigned: list[TopicPartition]) -> None:
+    def _unfinished_bytes(self) -> int:
+        return sum(ticket.size for queue in self._tickets.values() for ticket in queue if ticket.sent is None)
+
+    def _assign(self, committed: Offsets, starts: Offsets) -> None:
         self._release()
-        places = [self._connection.place(at) for at in assigned]
-        try:
-            committed = self._connection.valid(consumer.committed(assigned, REQUEST_SECONDS)) if places else {}
-            self._offsets = (self._connection.offsets(places, earliest=True) if places else {}) | committed
-        except (AnchorlineError, KafkaException) as error:
-            self._error = error
-            consumer.assign([])
-            return
-        consumer.assign([self._connection.at(place, offset) for place, offset in self._offsets.items()])
-        self._tickets, self._committed, self._joined = {place: deque() for place in places}, committed, True
-        for _, partition in places:
+        self._tickets = {place: deque() for place in starts}
+        self._offsets, self._committed, self._joined = starts | committed, committed, True
+        for _, partition in starts:
             self._on_loop(self._work.adopt, partition)
 
-    def _revoke(self, *_: object) -> None:
+    def _revoke(self) -> None:
         self._stop_work()
         self._producer.flush(1)
+        self._started = False  # The client may have moved on, with messages that we will never see.
         with suppress(Unavailable):
             self._commit()
         self._release()
 
-    def _release(self, *_: object) -> None:
+    def _release(self) -> None:
         self._stop_work()
-        self._assignments += 1
-        self._tickets, self._offsets, self._joined = {}, {}, False
-        if isinstance(self._error, Unavailable | KafkaException):
-            self._error = None
+        self._tickets, self._offsets, self._joined, self._started = {}, {}, False, False
 
     def _stop_work(self) -> None:
         self._on_loop(self._work.allow_until, 0.0)
@@ -179,14 +165,16 @@ class Relay:
         for place, queue in self._tickets.items():
             while queue and queue[0].sent is not None and queue[0].sent <= delivered:
                 self._offsets[place] = queue.popleft().next_offset
-        if idle := [self._connection.at(place) for place, queue in self._tickets.items() if not queue]:
-            for place, position in self._connection.valid(self._consumer.position(idle)).items():
-                self._offsets[place] = max(self._offsets[place], position)  # Past transaction markers.
+        idle = [place for place, queue in self._tickets.items() if self._started and not queue]
+        for place, position in self._subscription.positions(idle).items():
+            self._offsets[place] = max(self._offsets[place], position)
         if not self._offsets or (self._offsets == self._committed and not any(self._tickets.values())):
             return False
         asked_at, positions = monotonic(), [self._connection.at(*entry) for entry in self._offsets.items()]
         try:
-            self._committed = self._connection.valid(self._consumer.commit(offsets=positions, asynchronous=False))
+            self._committed = self._connection.valid(
+                self._subscription.consumer.commit(offsets=positions, asynchronous=False)
+            )
         except KafkaException as error:
             if error.args[0].code() != KafkaError.REBALANCE_IN_PROGRESS:
                 raise failure(error.args[0], "commit") from None

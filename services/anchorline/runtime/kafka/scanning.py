@@ -11,12 +11,14 @@ from anchorline.runtime.kafka.connection import REQUEST_SECONDS, Connection, Pla
 
 MESSAGES_PER_SLICE = 20_000
 _WAIT_SECONDS = 0.05
+_CONFIG: dict[str, object] = {"enable.partition.eof": True, "fetch.wait.max.ms": 10}
 
 
 class Scanner:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, whole: bool = False) -> None:
+        """With `whole`, it is an error where records that were asked for have been trimmed."""
         self._connection = connection
-        self._consumer = connection.consumer(config={"enable.partition.eof": True, "fetch.wait.max.ms": 10})
+        self._consumer = connection.consumer(config=_CONFIG if whole else _CONFIG | {"auto.offset.reset": "earliest"})
         self._closed = False
         self.position = 0
 

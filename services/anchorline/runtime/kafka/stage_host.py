@@ -7,23 +7,21 @@ from math import inf
 from pathlib import Path
 from threading import RLock
 from time import monotonic, time
-from typing import Any
-
-from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 
 from anchorline.contracts.shapes import Shard
 from anchorline.contracts.store import Change
-from anchorline.errors import AnchorlineError, Unavailable
+from anchorline.errors import Unavailable
 from anchorline.pipeline import StageService
 from anchorline.runtime.kafka.bulletins import BULLETINS, key_of
 from anchorline.runtime.kafka.changelog import Copy
-from anchorline.runtime.kafka.connection import Place, doing
+from anchorline.runtime.kafka.connection import doing
 from anchorline.runtime.kafka.delivery import Parcel
 from anchorline.runtime.kafka.indexing import Indexing
 from anchorline.runtime.kafka.inputs import Input
 from anchorline.runtime.kafka.member import Member
 from anchorline.runtime.kafka.scanning import Scanner
 from anchorline.runtime.kafka.shard import OwnedShard
+from anchorline.runtime.kafka.subscription import Offsets, Subscription
 from anchorline.runtime.kafka.transaction import Transactions
 from anchorline.runtime.rocks import Database
 
@@ -48,10 +46,7 @@ class StageHost:
         self._assigned: list[int] | None = None
         self._working: dict[int, OwnedShard] = {}
         self._restoring: Generator[None, None, None] | None = None
-        self._assignments = 0
-        self._group: Any = None
         self._paced_until = 0.0
-        self._callback_error: Exception | None = None
 
     # Other threads call these, and the last three are its `Control`.
 
@@ -99,10 +94,8 @@ class StageHost:
         member, name = self._member, self._service.name
         with ExitStack() as stack, doing("consume"):
             self._transactions = stack.enter_context(closing(Transactions(self._connection, name, member.instance)))
-            self._consumer = stack.enter_context(closing(self._connection.member(name, member.instance)))
+            self._subscription = stack.enter_context(closing(Subscription(member, name, self._assign, self._release)))
             stack.callback(self._release)
-            self._callback_error = None
-            self._consumer.subscribe(list(member.inputs.topics), self._assign, self._release, self._release)
             while not member.stopping.is_set():
                 if self._restoring is not None and next(self._restoring, True):
                     self._restoring = None
@@ -115,36 +108,22 @@ class StageHost:
                         raise
                     self._indexing.advance(self._working.values())
 
-    def _assign(self, consumer: Consumer, assigned: list[TopicPartition]) -> None:
+    def _assign(self, committed: Offsets, starts: Offsets) -> None:
         self._release()
-        try:
-            self._group = consumer.consumer_group_metadata()
-            places = [self._connection.place(at) for at in assigned]
-            # This waits until no transaction of an earlier owner is open.
-            offsets = consumer.committed(assigned, self._connection.settings.session_timeout) if assigned else []
-            committed = self._connection.valid(offsets)
-            starts = self._connection.offsets(places, earliest=True) if places else {}
-            consumer.assign([self._connection.at(place, offset) for place, offset in (starts | committed).items()])
-            consumer.pause(assigned)
-        except (AnchorlineError, KafkaException) as error:
-            self._callback_error = error  # The client would go on to call others with an exception pending.
-            consumer.assign([])
-            return
-        self._assigned = sorted({partition for _, partition in places})
+        self._assigned = sorted({partition for _, partition in starts})
         self._restoring = self._restore(committed, starts)
 
-    def _release(self, *_: object) -> None:
+    def _release(self) -> None:
         """The stores stay open. If a partition comes back, only the tail of its changelog is replayed."""
         with self._lock:
-            self._assignments += 1
             self._assigned, self._working = None, {}
             if self._restoring is not None:
                 self._restoring.close()
                 self._restoring = None
             self._indexing.abandon()
 
-    def _restore(self, committed: dict[Place, int], starts: dict[Place, int]) -> Generator[None, None, None]:
-        with closing(Scanner(self._connection)) as scanner:
+    def _restore(self, committed: Offsets, starts: Offsets) -> Generator[None, None, None]:
+        with closing(Scanner(self._connection, whole=True)) as scanner:
             for partition in self._assigned or ():
                 copy = Copy(self._member, self._database, self._indexes, self._service, partition)
                 shard = OwnedShard(self._member, copy, _of(committed, partition), _of(starts, partition))
@@ -153,38 +132,23 @@ class StageHost:
                 offsets = {(topic, partition): offset for topic, offset in shard.offsets.items()}
                 # Inside a transaction, so that a process that has lost the partition cannot claim it.
                 address = BULLETINS, 0, key_of(f"owner/{self._service.name}/{partition}"), self._url.encode()
-                self._transactions.commit([address], {}, offsets, self._group)
-                while not self._seek(offsets):
+                self._transactions.commit([address], {}, offsets, self._subscription.group)
+                while not self._subscription.start(offsets):
                     yield
                 self._working = self._working | {partition: shard}
-
-    def _seek(self, offsets: dict[Place, int]) -> bool:
-        """False where the consumer has not yet started on these partitions."""
-        positions = [self._connection.at(place, offset) for place, offset in offsets.items()]
-        try:
-            for at in positions:
-                self._consumer.seek(at)
-        except KafkaException as error:
-            if error.args[0].code() != KafkaError._STATE:
-                raise
-            return False
-        self._consumer.resume(positions)
-        return True
 
     def _gather(self) -> list[Input]:
         """A batch: all that comes until the next commit is allowed, or less if some of it is urgent."""
         inputs: list[Input] = []
-        size, assignments = 0, self._assignments
+        size = 0
         with self._lock:
             due = min((shard.seat.stage.next_due() for shard in self._working.values() if shard.seat), default=inf)
         idle = 0.0 if self._restoring is not None else min(IDLE_SECONDS, due - time())
         deadline = max(monotonic() + idle, 0.0 if self._restoring is not None else self._paced_until)
         while True:
-            taken = self._member.inputs.take(self._consumer, max(0.0, deadline - monotonic()))
-            if self._callback_error:
-                raise self._callback_error
-            if self._assignments != assignments:
-                return []  # They are read again, from the committed offsets.
+            taken = self._subscription.take(max(0.0, deadline - monotonic()))
+            if taken is None:
+                return []
             inputs += taken
             size += sum(len(input.value or b"") for input in taken)
             if taken:
@@ -201,7 +165,7 @@ class StageHost:
         passed = {} if inputs else self._markers_passed()
         output: list[Parcel] = []
         changes: dict[Copy, list[Change]] = {}
-        offsets: dict[Place, int] = {}
+        offsets: Offsets = {}
         for partition, shard in self._working.items():
             own = by_partition[partition]
             records, letters = member.inputs.read(own)
@@ -216,19 +180,17 @@ class StageHost:
             if moved or sent or rows:
                 offsets |= {(topic, partition): offset for topic, offset in (moved or shard.offsets).items()}
         if offsets:
-            self._transactions.commit(output, changes, offsets, self._group)
+            self._transactions.commit(output, changes, offsets, self._subscription.group)
             self._paced_until = started + COMMIT_SECONDS if output or changes else 0.0
 
-    def _markers_passed(self) -> dict[Place, int]:
-        """An idle consumer moves past transaction markers. Once that is committed, lag reads zero."""
-        places = [(topic, partition) for partition, shard in self._working.items() for topic in shard.offsets]
-        positions = self._consumer.position([self._connection.at(place) for place in places]) if places else []
+    def _markers_passed(self) -> Offsets:
+        places = ((topic, partition) for partition, shard in self._working.items() for topic in shard.offsets)
         return {
             (topic, partition): offset
-            for (topic, partition), offset in self._connection.valid(positions).items()
+            for (topic, partition), offset in self._subscription.positions(places).items()
             if offset > self._working[partition].offsets[topic]
         }
 
 
-def _of(offsets: dict[Place, int], partition: int) -> dict[str, int]:
+def _of(offsets: Offsets, partition: int) -> dict[str, int]:
     return {topic: offset for (topic, owner), offset in offsets.items() if owner == partition}
