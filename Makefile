@@ -1,15 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench
+.PHONY: install demo demo-kafka kafka schemas test chaos lint bench bench-kafka
 
 install: .venv/installed
 
 demo: .venv/installed
 	$(BIN)/python -m demo.tour
 
+demo-kafka: .venv/installed-kafka
+	$(BIN)/python -m demo.cluster
+
+kafka: .venv/installed-kafka
+	$(BIN)/python -m demo.broker
+
+schemas: .venv/installed-kafka
+	$(BIN)/python -m anchorline.runtime.kafka.schemas schemas
+
+# Two passes, since a group's timeouts are short in tests, and a crowded machine would trip them.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 4
+	$(BIN)/pytest -n 4 -m 'not kafka'
+	$(BIN)/pytest -n 3 --dist loadgroup -m kafka
+
+chaos: .venv/installed-dev
+	CHAOS=full $(BIN)/pytest -s tests/kafka/test_same_state.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -19,6 +33,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-bench
 	$(BIN)/python -m bench.crawl
+
+bench-kafka: .venv/installed-bench
+	$(BIN)/python -m bench.cluster
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

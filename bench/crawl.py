@@ -37,7 +37,7 @@ def main() -> None:
         size = sum(file.stat().st_size for file in Path(data[1]).rglob("*"))
         print(f"Peak memory {max(ours[1].peak_bytes for ours, _ in pairs) / 1e6:.0f} MB; on disk {size / 1e6:.0f} MB")
         _run("--refresh", [*crawl, "--refresh"], served)
-        _time_commands(data, served.seeds[0])
+        time_commands(data, served.seeds[0])
 
 
 def _run(name: str, command: list[str], served: manuals.Served) -> Run:
@@ -56,7 +56,7 @@ def _ratio(label: str, pairs: list[tuple[Run, Run]], rate: Callable[[int, Cost],
     print(f"{median(ratios):.2f}x Scrapy's {label} (median; {min(ratios):.2f} to {max(ratios):.2f})")
 
 
-def _time_commands(data: list[str], url: str) -> None:
+def time_commands(data: list[str], url: str) -> None:
     searches = [wall_seconds([*ANCHORLINE, "search", query, *data]) for query in QUERIES]
     print(f"{'search':<15}{median(searches):5.2f} s from a cold start (median; slowest {max(searches):.2f})")
     exports = [["export", what] for what in ("pages", "links", "anchors", "ranks")]

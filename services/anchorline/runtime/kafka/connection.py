@@ -140,6 +140,15 @@ class Connection:
 
     def offsets(self, places: list[Place], earliest: bool = False) -> dict[Place, int]:
         """Where each partition ends, open transactions included; or else where it starts."""
+        try:
+            return self._offsets(places, earliest)
+        except Unavailable:
+            # The admin client never notices by itself that a partition has a new leader, or a new epoch.
+            with doing("list the topics"):
+                self.admin.list_topics(timeout=REQUEST_SECONDS)
+            return self._offsets(places, earliest)
+
+    def _offsets(self, places: list[Place], earliest: bool) -> dict[Place, int]:
         spec = OffsetSpec.earliest() if earliest else OffsetSpec.latest()
         asked = self.admin.list_offsets(
             {self.at(place): spec for place in places},

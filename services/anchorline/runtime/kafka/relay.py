@@ -161,7 +161,8 @@ class Relay:
 
     def _commit(self) -> bool:
         """Whether there was anything to commit. An accepted commit also proves that the partitions are still ours."""
-        delivered = next(iter(list(self._undelivered)), self._sent + 1) - 1
+        sent = self._sent  # First, since the event loop goes on sending.
+        delivered = min([sent + 1, *self._undelivered.copy()]) - 1
         for place, queue in self._tickets.items():
             while queue and queue[0].sent is not None and queue[0].sent <= delivered:
                 self._offsets[place] = queue.popleft().next_offset
