@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from anchorline import AnchorlineError, Outcome
+from anchorline.urls.fingerprints import fingerprint, partition_of
 from tests.support.sites import Reply, links, redirect, text_file
 
 APART = "<p>" + "filler " * 20
@@ -124,3 +125,16 @@ def test_a_lost_index_is_built_again_with_no_fetch(serve, embedded):
     embedded.crawl()
     assert embedded.search("turnstone") == before
     assert len(before.hits) == 2 and not site.log
+
+
+def test_scores_compare_across_partitions_whatever_was_deleted(serve, embedded):
+    def pages(word):
+        return {"/": links(*range(30)), **{f"/{number}": f"{word} {number}" for number in range(30)}}
+
+    edited, steady = serve(pages("common one"), "127.0.2.1"), serve(pages("common two"), "127.0.2.2")
+    assert partition_of(fingerprint(edited.url()), 4) != partition_of(fingerprint(steady.url()), 4)
+    embedded.crawl(edited.url(), steady.url())
+    edited.routes.update({f"/{number}": f"common new {number}" for number in range(25)})
+    embedded.crawl(refresh=True)
+    scores = {hit.url: hit.score for hit in embedded.search("common", 100).hits}
+    assert scores[edited.url("/29")] == pytest.approx(scores[steady.url("/29")], rel=0.15)

@@ -22,6 +22,9 @@ MAX_WORD_BYTES = 120
 ENTRIES_PER_VIEW = 100
 """A view of the store caches what it reads, so it is renewed this often."""
 
+EVERY = "every", "document"
+"""A term that each document has. Like Tantivy's own statistics, it counts deleted documents until a merge."""
+
 _ANALYZER = "words"
 _SOON = PAGE_TABLE + ALIAS_TABLE
 _IN_BULK = ANCHOR_TABLE + FORWARD_TABLE
@@ -39,6 +42,7 @@ def analyzer() -> tantivy.TextAnalyzer:
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("key", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field(EVERY[0], tokenizer_name="raw", index_option="basic")
     for field in ("title", "body", "anchors"):
         builder.add_text_field(field, tokenizer_name=_ANALYZER)
     for field in ("address", "context"):
@@ -80,6 +84,7 @@ class SearchIndex:
 def _document(key: bytes, entry: Entry) -> tantivy.Document:
     document = tantivy.Document()
     document.add_text("key", key.hex())
+    document.add_text(*EVERY)
     document.add_text("address", unquote(without_scheme(entry.url)))
     document.add_text("title", entry.title)
     document.add_text("body", entry.text)

@@ -5,7 +5,7 @@ from math import log, log2
 from msgspec import Struct
 from tantivy import Occur, Query, Searcher
 
-from anchorline.anchor_indexer.index import schema
+from anchorline.anchor_indexer.index import EVERY, schema
 
 FIELD_WEIGHTS = {"title": 2.0, "anchors": 1.5, "body": 1.0, "address": 0.5, "context": 0.3}
 PHRASE_WEIGHTS = {"title": 1.0, "anchors": 1.0, "body": 0.5}
@@ -21,7 +21,8 @@ class Statistics(Struct):
 
 def statistics_of(searcher: Searcher, words: list[str]) -> Statistics:
     return Statistics(
-        searcher.num_docs, {field: [searcher.doc_freq(field, word) for word in words] for field in FIELD_WEIGHTS}
+        searcher.doc_freq(*EVERY),
+        {field: [searcher.doc_freq(field, word) for word in words] for field in FIELD_WEIGHTS},
     )
 
 
@@ -54,5 +55,4 @@ def combined(text_score: float, rank: float) -> float:
 
 
 def _idf(frequency: int, documents: int) -> float:
-    # Tantivy's frequencies count deleted documents until their segment is merged.
     return log(1 + (max(0, documents - frequency) + 0.5) / (frequency + 0.5))

@@ -64,6 +64,8 @@ def doing(what: str) -> Iterator[None]:
         yield
     except KafkaException as error:
         raise failure(error.args[0], what) from None
+    except SystemError:  # confluent-kafka 2.16 garbles a fatal error, such as being fenced, that comes in mid-call.
+        raise Unavailable(f"cannot {what}: the Kafka client met a fatal error") from None
 
 
 class Connection:
