@@ -6,6 +6,7 @@
 import os
 import shutil
 import signal
+import time
 from collections import defaultdict
 from hashlib import sha1
 from itertools import pairwise
@@ -23,7 +24,8 @@ from tests.support.sites import wait_for
 
 pytestmark = [pytest.mark.kafka, pytest.mark.xdist_group("manuals")]
 
-DELAY = 0.1
+EVERY_FAULT = os.environ.get("CHAOS") == "full"
+DELAY = 0.25 if EVERY_FAULT else 0.1  # The crawl must outlast the faults.
 SESSION_SECONDS = 4
 STAGES = ["scheduler", "link-logger", "anchor-indexer", "ranker", "dupserver"]
 FULL = [
@@ -155,7 +157,7 @@ def test_a_crawl_under_chaos_equals_the_embedded_one_and_stays_polite(
     six_manuals, assert_same, java, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    faults = list(FULL if os.environ.get("CHAOS") == "full" else SHORT)
+    faults = list(FULL if EVERY_FAULT else SHORT)
     Random(int(os.environ.get("CHAOS_SEED", "0"))).shuffle(faults)
     with (
         Broker(tmp_path / "kafka") as broker,
@@ -172,7 +174,7 @@ def test_a_crawl_under_chaos_equals_the_embedded_one_and_stays_polite(
             try:
                 for name, *arguments in faults:
                     chaos.await_progress()
-                    print(name, *arguments, flush=True)
+                    print(time.strftime("%X"), name, *arguments, flush=True)
                     getattr(chaos, name)(*arguments)
                     cluster.await_ready()
                 chaos.await_progress()

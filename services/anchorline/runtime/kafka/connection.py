@@ -145,9 +145,6 @@ class Connection:
         try:
             return self._offsets(places, earliest)
         except Unavailable:
-            # The admin client never notices by itself that a partition has a new leader, or a new epoch.
-            with doing("list the topics"):
-                self.admin.list_topics(timeout=REQUEST_SECONDS)
             return self._offsets(places, earliest)
 
     def _offsets(self, places: list[Place], earliest: bool) -> dict[Place, int]:
@@ -178,8 +175,13 @@ class Connection:
         return at.topic.removeprefix(self.prefix), at.partition
 
     def result(self, answer: "Future[Any]", what: str) -> Any:
-        with doing(what):
-            return answer.result()
+        try:
+            with doing(what):
+                return answer.result()
+        except Unavailable:
+            # An admin client never notices that a partition or a group has moved, so the next call gets a new one.
+            self.__dict__.pop("admin", None)
+            raise
 
     def _note(self, error: KafkaError) -> None:
         if error.code() == KafkaError._ALL_BROKERS_DOWN and self._trouble:

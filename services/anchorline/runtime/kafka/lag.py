@@ -33,22 +33,10 @@ def measure(connection: Connection, partitions: int) -> list[Lag]:
             places = places_of(service, public_partitions if SUBMISSIONS in service.consumes else partitions)
             starts, committed = connection.offsets(places, earliest=True), connection.committed(name, places)
             ends = connection.offsets(places)
+            stretches = {place: range(max(starts[place], committed.get(place, 0)), ends[place]) for place in places}
+            found, now = scanner.survey(stretches, COUNTED_OFFSETS), time()
             for topic in service.consumes:
-                backlogs = [
-                    _backlog(scanner, place, max(starts[place], committed.get(place, 0)), ends[place])
-                    for place in places
-                    if place[0] == topic.name
-                ]
-                messages, seconds = sum(count for count, _ in backlogs), max(age for _, age in backlogs)
-                lags.append(Lag(name, connection.prefix + topic.name, messages, round(seconds, 1), alive[name]))
+                backlogs = [backlog for place, backlog in found.items() if place[0] == topic.name]
+                messages, oldest = sum(count for count, _ in backlogs), min([now, *(at for _, at in backlogs)])
+                lags.append(Lag(name, connection.prefix + topic.name, messages, round(now - oldest, 1), alive[name]))
     return lags
-
-
-def _backlog(scanner: Scanner, place: Place, start: int, end: int) -> tuple[int, float]:
-    with closing(scanner.read(place, start, end)) as messages:
-        first = next(messages, None)
-        if first is None:
-            return 0, 0.0
-        span = max(1, end - (first.offset() or 0))
-        count = span if span > COUNTED_OFFSETS else 1 + sum(1 for _ in messages)
-    return count, max(0.0, time() - first.timestamp()[1] / 1000)

@@ -1,13 +1,13 @@
 """Reads a stretch of a partition, outside any group."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from contextlib import closing
 from time import monotonic
 
 from confluent_kafka import KafkaError, Message
 
 from anchorline.errors import Unavailable
-from anchorline.runtime.kafka.connection import REQUEST_SECONDS, Connection, Place, failure
+from anchorline.runtime.kafka.connection import REQUEST_SECONDS, Connection, Place, doing, failure
 
 MESSAGES_PER_SLICE = 20_000
 _WAIT_SECONDS = 0.05
@@ -34,7 +34,7 @@ class Scanner:
         self.position = start
         if start >= end:
             return
-        self._consumer.assign([self._connection.at(place, start)])
+        self._assign({place: start})
         try:
             heard, at_end = monotonic(), False
             while self.position < end and (wait or not at_end):
@@ -53,12 +53,44 @@ class Scanner:
                 yield messages
         finally:
             if not self._closed:
-                self._consumer.unassign()
+                self._consumer.incremental_unassign([self._connection.at(place)])
 
     def read(self, place: Place, start: int, end: int) -> Generator[Message, None, None]:
         with closing(self.slices(place, start, end, wait=False)) as slices:
             for messages in slices:
                 yield from messages
+
+    def survey(self, stretches: Mapping[Place, range], counted: int) -> dict[Place, tuple[int, float]]:
+        """For each stretch with a committed message: how many it has, and when the first was written.
+
+        All are read at once. One that spans more than `counted` offsets is measured in offsets.
+        """
+        connection, found = self._connection, dict[Place, tuple[int, float]]()
+        unread = {place for place, stretch in stretches.items() if stretch}
+        self._assign({place: stretches[place].start for place in unread})
+        deadline = monotonic() + REQUEST_SECONDS
+        while unread:
+            if monotonic() > deadline:
+                raise Unavailable(f"cannot read {connection.prefix}{min(unread)[0]}: the broker does not answer")
+            for message in self._consumer.consume(MESSAGES_PER_SLICE, _WAIT_SECONDS):
+                place = (message.topic() or "").removeprefix(connection.prefix), message.partition() or 0
+                if message.error() is not None:
+                    self._heed_errors(place, [message])
+                elif place in unread and (span := stretches[place].stop - (message.offset() or 0)) > 0:
+                    count, written = found.get(place, (0, message.timestamp()[1] / 1000))
+                    found[place] = span if span > counted else count + 1, written
+                    if span <= counted:
+                        continue
+                if place in unread:
+                    unread.remove(place)
+                    self._consumer.incremental_unassign([connection.at(place)])
+        return found
+
+    def _assign(self, starts: Mapping[Place, int]) -> None:
+        with doing("list the topics"):
+            for topic in {topic for topic, _ in starts}:  # Else the client looks a new topic up only after a second.
+                self._consumer.list_topics(self._connection.prefix + topic, REQUEST_SECONDS)
+        self._consumer.incremental_assign([self._connection.at(place, start) for place, start in starts.items()])
 
     def _heed_errors(self, place: Place, messages: list[Message]) -> bool:
         for message in messages:
