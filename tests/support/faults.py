@@ -6,11 +6,13 @@ A test writes `STEP SIGNAL` to a file beside its data folder. The process delete
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 
 from anchorline.cli.main import main
 from anchorline.runtime.kafka.changelog import Copy
 from anchorline.runtime.kafka.shard import OwnedShard
+from anchorline.runtime.kafka.stage_host import StageHost
 from anchorline.runtime.kafka.transaction import Transactions
 
 COMMIT_STEPS = ["stage-ran", "records-sent", "offsets-sent", "committed", "stored"]
@@ -53,7 +55,7 @@ class WatchedProducer:
 
 
 def install():
-    commit, write, work = Transactions.commit, Copy.write, OwnedShard.work
+    commit, write, work, gather = Transactions.commit, Copy.write, OwnedShard.work, StageHost._gather
 
     def watched_commit(self, output, changes, offsets, group):
         if not changes:
@@ -70,14 +72,23 @@ def install():
         if changes:
             reach("stored")
 
+    def watched_gather(self):
+        due = any(shard.seat.stage.next_due() <= time.time() for shard in self._working.values())
+        return [] if due and armed_for("tick") else gather(self)
+
     def watched_work(self, records, clock):
+        """Once armed, a tick is put off until it has a transaction to itself."""
         stage = self.seat.stage
-        if not records and stage.next_due() <= clock() and armed_for("tick"):
+        if not armed_for("tick"):
+            work(self, records, clock)
+        elif records:
+            stage.process([record for _, record in records], clock())
+        elif stage.next_due() <= clock():
             stage.tick(clock())
             reach("tick")
-        work(self, records, clock)
 
     Transactions.commit, Copy.write, OwnedShard.work = watched_commit, watched_write, watched_work
+    StageHost._gather = watched_gather
 
 
 if __name__ == "__main__":
