@@ -2,6 +2,7 @@
 
 import base64
 import fcntl
+import random
 import shutil
 import signal
 import socket
@@ -17,6 +18,8 @@ from typing import Self
 KAFKA = "org.apache.kafka:kafka_2.13:4.4.0"
 DOWNLOADS = Path(__file__).parents[1] / "build" / "maven"
 START_SECONDS = 120
+PORTS = range(12_000, 32_000)
+"""Below those of outgoing connections, which could take a port while its server restarts."""
 
 _POM = """<project><modelVersion>4.0.0</modelVersion><groupId>local</groupId><artifactId>jars</artifactId>
 <version>1</version><dependencies><dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>
@@ -62,8 +65,9 @@ def download(artifact: str, alone: bool = False) -> Path:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", random.SystemRandom().choice(PORTS))) as probe:
+            return int(probe.getsockname()[1])
 
 
 class Broker:

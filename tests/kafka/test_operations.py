@@ -18,8 +18,9 @@ from anchorline.pipeline import SERVICES
 from anchorline.runtime.kafka.delivery import deliver
 from anchorline.runtime.kafka.trimming import trim
 from anchorline.urls.fingerprints import fingerprint, partition_of
+from demo.broker import Broker
 from tests.support import command
-from tests.support.crawls import CRAWLING
+from tests.support.crawls import CRAWLING, Cluster
 from tests.support.faults import PROGRAM, trigger_of
 from tests.support.needs import ROOT
 from tests.support.sites import Reply, in_turn, links, wait_for
@@ -197,3 +198,15 @@ def test_the_gateway_alone_serves_every_command_and_says_when_a_shard_is_missing
     assert 0 < len(partial["hits"]) < 54 and len(partial["missing_partitions"]) == 2
     assert "hits may be missing" in command.run("search", "stint", *gateway).stderr
     assert "of anchor-indexer is unavailable" in command.run("export", "anchors", *gateway, status=1).stderr
+
+
+def test_a_stage_that_was_idle_while_the_broker_restarted_commits_again(java, tmp_path):
+    with Broker(tmp_path / "kafka") as broker, Cluster(tmp_path, kafka=broker.address, session_timeout=4) as cluster:
+        cluster.create_topics()
+        cluster.start_all(["dupserver"])
+        broker.kill()
+        broker.launch()
+        broker.await_port()
+        second = cluster.start("dupserver", 1)  # The rebalance makes the first commit.
+        wait_for(lambda: second.url in cluster.owners("dupserver"), 90)
+        cluster.await_ready()

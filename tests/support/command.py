@@ -1,6 +1,7 @@
 """Runs the `anchorline` command as a user does."""
 
 import json
+import signal
 import subprocess
 import sys
 
@@ -15,7 +16,12 @@ def run(*arguments, status=0, **options):
 
 def start(*arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*ANCHORLINE, *map(str, arguments)], **pipes | options)
+    return subprocess.Popen([*ANCHORLINE, *map(str, arguments)], preexec_fn=_heed_ctrl_c, **pipes | options)
+
+
+def _heed_ctrl_c():
+    """A shell's background job ignores SIGINT, and its children would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def rows(*arguments):

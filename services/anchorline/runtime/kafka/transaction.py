@@ -23,6 +23,9 @@ class Transactions:
                 "queue.buffering.max.messages": 0,
                 "linger.ms": 100,  # The commit sends all at once.
                 "batch.num.messages": 100_000,
+                # After a re-bootstrap, librdkafka 2.16 sends offsets to a broker handle that it has retired, and waits
+                # for ever. Where the brokers have moved, the commit fails, and the next session has a new producer.
+                "metadata.recovery.strategy": "none",
             }
         )
         with doing("start a transactional producer"):
