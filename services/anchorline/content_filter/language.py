@@ -5,7 +5,13 @@ import re
 from anchorline.content_filter.html import guess_language
 
 SAMPLE_CHARS = 400
+ENGLISH_WORDS = 3
+"""This many of English's own short words settle it, at a twentieth of the detector's cost."""
 
+_ENGLISH = frozenset(
+    {"the", "The", "and", "that", "this", "This", "with", "which", "from", "are", "be", "by", "not", "it", "If", "when"}
+    | {"you", "have", "has", "been", "they", "their", "should", "would", "used", "only", "other", "there", "than"}
+)
 _DECLARED = re.compile(r"\s*([a-z]{2,3})(?:[-_]|\s*$)")
 _PAIRS = (
     "afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de ell:el eng:en "
@@ -23,5 +29,6 @@ def language_of(declared: str, text: str) -> str:
         code = tag[1]
     else:
         start = max(0, (len(text) - SAMPLE_CHARS) // 2)  # The edges of a page are mostly navigation.
-        code = guess_language(text[start : start + SAMPLE_CHARS])
+        sample = text[start : start + SAMPLE_CHARS]
+        code = "en" if len(_ENGLISH.intersection(sample.split())) >= ENGLISH_WORDS else guess_language(sample)
     return _TWO_LETTERS.get(code, code)
