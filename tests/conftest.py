@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from bench import manuals
 from demo.broker import Broker, missing
-from tests.support.crawls import CRAWLING, Cluster, Crawler
+from tests.support.crawls import CRAWLING, Cluster, Crawler, running
 from tests.support.needs import need
 from tests.support.sites import Site
 
@@ -92,3 +92,21 @@ def pipeline(request, tmp_path):
     cluster = request.getfixturevalue("cluster")
     cluster.start_all(CRAWLING)
     return cluster.crawler()
+
+
+@pytest.fixture(params=["embedded", pytest.param("kafka", marks=pytest.mark.kafka)])
+def live(request, tmp_path):
+    """A crawl that runs for ever in other processes, and starts empty. Its `url` is that of its HTTP API."""
+    if request.param == "kafka":
+        cluster = request.getfixturevalue("cluster")
+        cluster.start_all()
+        crawler = cluster.crawler()
+        crawler.url, crawler.where = (
+            cluster.replicas["gateway", 0].url,
+            ["--gateway", cluster.replicas["gateway", 0].url],
+        )
+        crawler.configure(delay=0)
+        yield crawler
+    else:
+        with running(Crawler(tmp_path / "data")) as crawler:
+            yield crawler

@@ -8,10 +8,11 @@ from anchorline.errors import AnchorlineError, ConfirmationNeeded, InputError, N
 if TYPE_CHECKING:
     from anchorline.api import Anchorline, Progress
     from anchorline.contracts.outcomes import Outcome
-    from anchorline.contracts.policy import SiteRule
-    from anchorline.contracts.submissions import Receipt
+    from anchorline.contracts.policy import Category, Publisher, SiteRule
+    from anchorline.contracts.submissions import Receipt, Result
     from anchorline.queries.explain import Explanation
     from anchorline.queries.export import Anchor, Link, Page, Rank
+    from anchorline.queries.feeds import Feed
     from anchorline.queries.search import Hit, Results
     from anchorline.queries.status import Status
     from anchorline.runtime.remote.cluster import Lag
@@ -20,8 +21,10 @@ __all__ = [
     "Anchor",
     "Anchorline",
     "AnchorlineError",
+    "Category",
     "ConfirmationNeeded",
     "Explanation",
+    "Feed",
     "Hit",
     "InputError",
     "Lag",
@@ -30,15 +33,26 @@ __all__ = [
     "Outcome",
     "Page",
     "Progress",
+    "Publisher",
     "Rank",
     "Receipt",
+    "Result",
     "Results",
     "SiteRule",
     "Status",
     "Unavailable",
 ]
 
-_HOMES = ("api", "contracts.outcomes", "queries.export", "queries.search")
+_HOMES = (
+    "api",
+    "api.reading",
+    "contracts.outcomes",
+    "contracts.policy",
+    "contracts.submissions",
+    "queries.export",
+    "queries.feeds",
+    "queries.search",
+)
 
 
 def __getattr__(name: str) -> Any:

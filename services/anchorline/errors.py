@@ -10,12 +10,12 @@ class InputError(AnchorlineError, ValueError):
 
 
 class ConfirmationNeeded(InputError):
-    """The new rules would remove stored pages. Nothing was changed."""
+    """The change would remove stored pages. Nothing was changed."""
 
     def __init__(self, pages: int) -> None:
         self.pages = pages
         noun = "page" if pages == 1 else "pages"
-        super().__init__(f"the new scope would remove {pages:,} stored {noun}; add --yes to go ahead")
+        super().__init__(f"this change would remove {pages:,} stored {noun}; add --yes to go ahead")
 
 
 class Unavailable(AnchorlineError):

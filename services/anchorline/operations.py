@@ -53,10 +53,12 @@ def create_topics(settings: Settings) -> tuple[list[str], int]:
 
 
 @_kafka_extra()
-def access_rules(settings: Settings) -> "list[Rule]":
+def access_rules(settings: Settings, publisher: str = "") -> "list[Rule]":
+    """For every role, or for one publisher's own user."""
     from anchorline.runtime.kafka import acls
 
-    return acls.rules(settings.kafka_prefix)
+    prefix = settings.kafka_prefix
+    return acls.publisher_rules(prefix, f"publisher-{publisher}") if publisher else acls.rules(prefix)
 
 
 @_kafka_extra()

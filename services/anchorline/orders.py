@@ -1,27 +1,35 @@
 """Turns what the operator asks of a crawl into commands for the scheduler's partitions."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from time import sleep
 from typing import Any
 
 from msgspec import structs
 
 from anchorline.config.sources import Given
-from anchorline.contracts.policy import Policy
-from anchorline.contracts.records import Action, Command
+from anchorline.contracts.commands import Action, Command
+from anchorline.contracts.policy import Policy, Publisher
 from anchorline.contracts.shapes import Message
 from anchorline.contracts.topics import COMMANDS, chunks
-from anchorline.errors import ConfirmationNeeded
+from anchorline.errors import ConfirmationNeeded, InputError
 from anchorline.formats.seeds import read_seeds
-from anchorline.runtime.shards import Shards
+from anchorline.runtime.shards import Shards, Writer
 from anchorline.scheduler import reads as scheduler
+from anchorline.scheduler.reads import Narrowing
 from anchorline.urls.fingerprints import partition_of, site_tag
 from anchorline.urls.normalise import from_typed
+from anchorline.urls.scope import site_of_region
 from anchorline.urls.sites import host_of, is_address, name_of
 
 Seeds = Mapping[str, bool]
 """Each seed, with whether its host may be on a private address."""
+
+FIRST_POLL_SECONDS = 0.02
+MAX_POLL_SECONDS = 1.0
+_NONCE_BYTES = 32
 
 
 def gather_seeds(typed: Iterable[str], seed_file: Path | None, given: Given) -> Seeds:
@@ -32,37 +40,84 @@ def gather_seeds(typed: Iterable[str], seed_file: Path | None, given: Given) -> 
     return named | {url: is_address(name_of(host_of(url))) for url in listed if url not in named}
 
 
-def new_policy(shards: Shards, changes: Mapping[str, Any], seeds: Seeds, confirmed: bool) -> Policy:
-    stored = shards.ask(scheduler.policy, 0)
-    policy = structs.replace(stored or Policy(), **changes)
-    if stored and not confirmed and policy.bounds() != stored.bounds():
-        owned = _by_partition(seeds, shards.partitions)
-        lost = sum(shards.ask(scheduler.pages_lost, part, policy, owned[part]) for part in range(shards.partitions))
-        if lost:
-            raise ConfirmationNeeded(lost)
-    return policy
+def stored_policy(shards: Shards) -> Policy:
+    return shards.ask(scheduler.policy, 0) or Policy()
+
+
+def changed_policy(stored: Policy, changes: Mapping[str, Any]) -> Policy:
+    """Publishers are added to the stored ones, or replace those of their names, and keep their keys."""
+    publishers: dict[str, Publisher] = {publisher.name: publisher for publisher in stored.publishers}
+    for given in changes.get("publishers", ()):
+        earlier = publishers.get(given.name, given)
+        publishers[given.name] = structs.replace(given, key_hash=given.key_hash or earlier.key_hash)
+    owners: dict[str, str] = {}
+    for publisher in publishers.values():
+        for site in map(site_of_region, publisher.sites):
+            if owners.setdefault(site, publisher.name) != publisher.name:
+                raise InputError(f"{site} can have one publisher, and {owners[site]} and {publisher.name} both name it")
+    return structs.replace(stored, **{**changes, "publishers": tuple(publishers.values())})
+
+
+def confirm(shards: Shards, change: Narrowing) -> None:
+    """Raises ConfirmationNeeded where the change would remove stored pages."""
+    old, new, partitions = stored_policy(shards), change.policy, range(shards.partitions)
+    tags = {site_tag(host_of(url)) for url in (*change.former_seeds, *change.blocks)}
+    tags |= {site_tag(region.partition("/")[0]) for region in old.published_regions() - new.published_regions()}
+    seeds, lost = _by_partition(change.seeds, shards.partitions), 0
+    for partition in partitions:
+        own = [tag for tag in tags if partition_of(tag, shards.partitions) == partition]
+        if sites := [b""] if old.bounds() != new.bounds() else own:
+            lost += shards.ask(scheduler.pages_lost, partition, structs.replace(change, seeds=seeds[partition]), sites)
+    if new.capacity is not None and new.capacity != old.capacity:
+        kept = sum(shards.ask(scheduler.progress, partition, 0.0).charged for partition in partitions)
+        lost = max(lost, kept - new.capacity)
+    if lost:
+        raise ConfirmationNeeded(lost)
+
+
+def everywhere(command: Command, partitions: int) -> list[Message]:
+    return [Message(COMMANDS, partition, command) for partition in range(partitions)]
+
+
+def about(action: Action, urls: Iterable[str], partitions: int, exempt: bool = False) -> list[Message]:
+    return [
+        Message(COMMANDS, partition, Command(action, urls=tuple(chunk), exempt=exempt))
+        for partition, own in _by_partition(urls, partitions).items()
+        for chunk in chunks(own, _cost)
+    ]
 
 
 def commands(policy: Policy, seeds: Seeds, refresh: bool, partitions: int) -> list[Message]:
-    messages = []
-    owned = _by_partition(seeds, partitions)
-    for partition in range(partitions):
-        orders = [Command(Action.SET_POLICY, policy)]
-        for exempt in (True, False):
-            urls = (url for url in owned[partition] if seeds[url] is exempt)
-            orders += [Command(Action.SEED, urls=tuple(chunk), exempt=exempt) for chunk in chunks(urls, _cost)]
-        if refresh:
-            orders.append(Command(Action.REFRESH))
-        messages += [Message(COMMANDS, partition, order) for order in orders]
-    return messages
+    messages = everywhere(Command(Action.SET_POLICY, policy, nonce=os.urandom(_NONCE_BYTES)), partitions)
+    for exempt in (True, False):
+        messages += about(Action.SEED, (url for url in seeds if seeds[url] is exempt), partitions, exempt)
+    return messages + (everywhere(Command(Action.REFRESH), partitions) if refresh else [])
 
 
-def _by_partition(seeds: Seeds, partitions: int) -> dict[int, list[str]]:
+def carry_out(writer: Writer, messages: Sequence[Message]) -> None:
+    """Returns once the scheduler has acted on them."""
+    nonce, partitions = os.urandom(_NONCE_BYTES), {message.partition for message in messages}
+    writer.order([*messages, *(Message(COMMANDS, at, Command(Action.SIGN_OFF, nonce=nonce)) for at in partitions)])
+    await_state(writer, lambda shards: all(shards.ask(scheduler.obeyed, at, nonce) for at in partitions))
+
+
+def await_state(writer: Writer, reached: Callable[[Shards], bool]) -> None:
+    """It gives up where the crawl ends first. The next one finds its orders stored."""
+    pause = FIRST_POLL_SECONDS
+    while True:
+        with writer.read() as shards:
+            if reached(shards) or not writer.working():
+                return
+        sleep(pause)
+        pause = min(MAX_POLL_SECONDS, 1.5 * pause)
+
+
+def _by_partition(urls: Iterable[str], partitions: int) -> dict[int, list[str]]:
     owned = defaultdict(list)
-    for url in seeds:
+    for url in urls:
         owned[partition_of(site_tag(host_of(url)), partitions)].append(url)
     return owned
 
 
 def _cost(url: str) -> int:
-    return len(url) + 200  # Each seed is several rows, so a command holds fewer than would fit.
+    return len(url) + 200  # Each URL is several rows, so a command holds fewer than would fit.

@@ -92,9 +92,16 @@ def ranker(seat: Seat) -> Stage:
     return Ranker(seat)
 
 
-FETCHER = FetcherService("fetcher", (topics.FETCH_REQUESTS,), (topics.PAGES,), fetcher)
+_REQUESTS = topics.URGENT_FETCH_REQUESTS, topics.FETCH_REQUESTS
+_PAGES = topics.URGENT_PAGES, topics.PAGES
+_HISTORY = topics.URGENT_HISTORY, topics.HISTORY
+_LISTINGS = topics.FEED_ENTRIES, topics.LISTINGS
+_DOCUMENTS = topics.URGENT_DOCUMENTS, topics.DAILY_DOCUMENTS, topics.DOCUMENTS
+_PEERS = topics.CLAIMS, topics.CENSUS, topics.DISCOVERIES
+
+FETCHER = FetcherService("fetcher", _REQUESTS, _PAGES, fetcher)
 FILTER = TransformService(
-    "content-filter", (topics.PAGES,), (topics.HISTORY, topics.DOCUMENTS, topics.LINK_LOG), content_filter
+    "content-filter", _PAGES, (*_HISTORY, *_LISTINGS, *_DOCUMENTS, topics.LINK_LOG), content_filter
 )
 INTAKE = TransformService(
     "intake", (topics.SUBMISSIONS,), (topics.SUBMITTED, topics.RECEIPTS, topics.DEAD_LETTERS), intake
@@ -102,15 +109,8 @@ INTAKE = TransformService(
 STAGES = (
     StageService(
         "scheduler",
-        (topics.COMMANDS, topics.SUBMITTED, topics.CLAIMS, topics.HISTORY, topics.DISCOVERIES, topics.RANKS),
-        (
-            topics.FETCH_REQUESTS,
-            topics.CLAIMS,
-            topics.DISCOVERIES,
-            topics.STANDINGS,
-            topics.FINGERPRINTS,
-            topics.RECEIPTS,
-        ),
+        (topics.COMMANDS, topics.SUBMITTED, *_HISTORY, *_LISTINGS, *_PEERS, topics.RANKS),
+        (*_REQUESTS, *_PEERS, *_LISTINGS, topics.STANDINGS, topics.FINGERPRINTS, topics.RECEIPTS, topics.PROMISES),
         b"s",
         scheduler,
     ),
@@ -124,8 +124,8 @@ STAGES = (
     ),
     StageService(
         "anchor-indexer",
-        (topics.DOCUMENTS, topics.ANCHORS, topics.STANDINGS, topics.ALIASES, topics.RANKS),
-        (topics.ANCHORS,),
+        (*_DOCUMENTS, topics.PROMISES, topics.ANCHORS, topics.STANDINGS, topics.ALIASES, topics.RANKS),
+        (topics.ANCHORS, topics.RECEIPTS),
         b"a",
         anchor_indexer,
         search_index,

@@ -1,7 +1,7 @@
 import pytest
 
 from anchorline import InputError
-from anchorline.api import CrawlOptions, Where
+from anchorline.api.options import CrawlOptions, Where
 from anchorline.config.declarations import declarations
 from anchorline.config.sources import gather
 from tests.support.needs import ROOT

@@ -1,6 +1,9 @@
 """The intake on Faust, fed as publishers feed it."""
 
 import json
+import re
+import subprocess
+import sys
 from io import BytesIO
 
 import fastavro
@@ -44,8 +47,11 @@ def test_every_form_is_read_and_no_bad_message_blocks_the_partition(cluster, ser
     cluster.produce("feed-submissions", avro(site.url("/avro"), "a"))
     cluster.produce("feed-submissions", avro("http://elsewhere.test/", "out"))
 
-    wait_for(lambda: len(cluster.records("submission-receipts")) == len(bad) + 4)
-    receipts = {receipt.id: receipt for receipt in cluster.records("submission-receipts")}
+    def firsts():
+        return [receipt for receipt in cluster.records("submission-receipts") if receipt.first]
+
+    wait_for(lambda: len(firsts()) == len(bad) + 4)
+    receipts = {receipt.id: receipt for receipt in firsts()}
     letters = cluster.records("dead-letters")
     for number, (value, cause) in enumerate(bad.items()):
         receipt = receipts[f"0:{number}"]
@@ -87,3 +93,14 @@ def test_no_submission_is_lost_when_the_intake_is_killed(cluster):
     assert {record.url for record in cluster.records("discoveries.realtime")} == sent
     intake.process.terminate()
     assert intake.process.wait(30) == 0
+
+
+def test_the_guides_producer_gets_a_page_indexed_from_an_empty_cluster(serve, cluster):
+    site = serve({"/new.html": "spoonbill"})
+    cluster.start_all()
+    cluster.run("publishers", "add", "gazette", site.url(), "--quota", 5000)
+    program = re.search(r"```python\n(.*?)```", (ROOT / "docs/publishers.md").read_text(), re.DOTALL)[1]
+    arguments = [cluster.settings["kafka"], site.url("/new.html"), cluster.prefix]
+    done = subprocess.run([sys.executable, "-c", program, *arguments], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout.split() == ["accepted", "indexed"], done.stderr
+    assert cluster.crawler().found("spoonbill") == [site.url("/new.html")]

@@ -187,7 +187,7 @@ def test_the_gateway_alone_serves_every_command_and_says_when_a_shard_is_missing
     assert len(command.rows("export", "pages", *gateway)) == 54
     assert command.rows("status", "--json", *gateway)[0]["indexed"] == 54
     assert command.rows("explain", sites[0].url("/1"), "--json", *gateway)[0]["indexed"]
-    assert len(command.rows("lag", "--json", *gateway)) == 20
+    assert len(command.rows("lag", "--json", *gateway)) == sum(len(service.consumes) for service in SERVICES.values())
     whole = urllib3.request("GET", url + "/api/search?q=stint&limit=99").json()
     assert whole["hits"] == command.rows("search", "stint", "--limit", 99, "--json", *gateway)
     assert (len(whole["hits"]), whole["missing_partitions"]) == (54, [])

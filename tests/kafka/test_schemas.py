@@ -95,7 +95,7 @@ def test_each_released_schema_and_today_s_read_each_other(path):
 
 def test_a_breach_is_noticed():
     today = schema_of(SUBMISSIONS)
-    url, id = today["fields"]
+    url, id, *_ = today["fields"]
     assert RELEASED
     assert breaches(today, {**today, "fields": [id]}) == [".url has no default"]
     assert breaches(today, {**today, "fields": [url, {**id, "type": "long"}]}) == [".id changed its type"]

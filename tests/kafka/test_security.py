@@ -87,7 +87,7 @@ def test_a_crawl_needs_no_more_than_the_printed_rules(secured, serve):
     cluster.run("crawl")
 
     assert site.url("/a") in gateway.found("knot") and gateway.found("ruff") == [site.url("/new")]
-    assert [lag.messages for lag in gateway.lag() if lag.service != "intake"] == [0] * 19
+    assert {lag.messages for lag in gateway.lag() if lag.service != "intake"} == {0}
     assert len([json.loads(line) for line in cluster.run("dead-letters", "list", "--json").stdout.splitlines()]) == 1
     cluster.run("dead-letters", "replay", "--all")
     for name, service in SERVICES.items():

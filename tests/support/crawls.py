@@ -1,8 +1,9 @@
 """Crawls on either runtime, through the public API."""
 
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 
+import urllib3
 from confluent_kafka import Producer
 
 from anchorline import Anchorline, operations
@@ -12,8 +13,10 @@ from anchorline.runtime.kafka.bulletins import Bulletins
 from anchorline.runtime.kafka.codec import Codec
 from anchorline.runtime.kafka.connection import Connection
 from anchorline.runtime.kafka.scanning import Scanner
+from demo.broker import free_port
 from demo.cluster import LocalCluster
 from tests.support import command
+from tests.support.sites import wait_for
 
 CRAWLING = [name for name in SERVICES if name != "intake"]
 
@@ -36,6 +39,26 @@ class Crawler(Anchorline):
 
     def outcome(self, url):
         return self.explain(url).outcome
+
+
+@contextmanager
+def running(crawler, *arguments):
+    """`anchorline run` on a crawler's folder. It is killed at the end."""
+
+    def ready():
+        assert process.poll() is None, process.stderr.read()
+        with suppress(urllib3.exceptions.HTTPError):
+            return urllib3.request("GET", crawler.url + "/readyz", retries=False).status == 200
+
+    listen = f"127.0.0.1:{free_port()}"
+    crawler.url, crawler.where = f"http://{listen}", ["--data", crawler.data]
+    with command.start("run", *crawler.where, "--listen", listen, "--delay", 0, "--workers", 1, *arguments) as process:
+        crawler.process = process
+        try:
+            wait_for(ready)
+            yield crawler
+        finally:
+            process.kill()
 
 
 class Cluster(LocalCluster):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from bench.data import PUBLIC_DATA
+
 ROOT = Path(__file__).parents[2]
-PUBLIC_DATA = Path(os.environ.get("ANCHORLINE_TEST_DATA", ROOT.parent / "shared" / "data"))
 
 
 def need(present, reason):

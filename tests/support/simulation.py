@@ -7,7 +7,7 @@ each other's records once. The fetcher and the filter have no transaction here, 
 from collections import defaultdict, deque
 from math import inf
 
-from anchorline.contracts.shapes import Message, Outbox
+from anchorline.contracts.shapes import Duty, Message, Outbox
 from anchorline.contracts.topics import PAGES
 from anchorline.pipeline import FETCHER, FILTER, STAGES
 from anchorline.runtime.embedded.shards import FolderShards
@@ -30,7 +30,7 @@ class Simulation:
         self.shards = FolderShards(folder, self._database, partitions)
         self._seats = {
             (service, partition): SeatedStage(
-                StoredPartition(self._database, folder.indexes, service, partition), partitions, alone=False
+                StoredPartition(self._database, folder.indexes, service, partition), partitions, False, Duty.CRAWL
             )
             for service in STAGES
             for partition in range(partitions)
@@ -74,7 +74,7 @@ class Simulation:
 
     def _settle(self):
         return any(
-            sum(self._seats[service, partition].stage.settle() for partition in range(self._partitions))
+            sum(self._seats[service, partition].stage.settle(self.now) for partition in range(self._partitions))
             for service in reversed(STAGES)
         )
 
@@ -92,7 +92,7 @@ class Simulation:
             self.now += random.choice([5, 700])  # Long enough for leases to expire.
         if self._chance(0.01):
             place = random.choice(list(self._seats))
-            self._seats[place] = SeatedStage(self._seats[place].stored, self._partitions, alone=False)
+            self._seats[place] = SeatedStage(self._seats[place].stored, self._partitions, False, Duty.CRAWL)
         if self._chance(0.01):
             self._project(random.choice(list(self._seats.values())), everything=random.random() < 0.5)
         return True
@@ -138,5 +138,5 @@ class Simulation:
     @staticmethod
     def _project(seat, everything):
         projector = seat.stored.projector
-        if projector and projector.due < inf:
+        if projector and projector.dirty:
             projector.begin_pass(everything)()

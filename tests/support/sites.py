@@ -24,6 +24,7 @@ class Request:
     connections: int
     ended: float = 0.0
     status: int = 0
+    body: bytes = b""
 
 
 def redirect(location, status=301, **headers):
@@ -89,6 +90,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server
         request = Request(self.path, dict(self.headers), time.monotonic(), len(site.connections))
+        request.body = self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site.log.append(request)
         reply = site.routes.get(self.path, site.routes.get("*", Reply("not here", 404)))
         if callable(reply):
@@ -111,6 +113,8 @@ class Handler(BaseHTTPRequestHandler):
         request.ended = time.monotonic()
         self.end_headers()
         self.wfile.write(body)
+
+    do_POST = do_GET
 
     def log_message(self, *arguments):
         pass

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from anchorline.anchor_indexer.summary import summarise
 from anchorline.anchor_indexer.tables import Tables
-from anchorline.contracts.records import Fate, Summary
+from anchorline.contracts.records import Fate, Layer, Summary
 
 MAX_FORWARDED_SUMMARIES = 200
 
@@ -15,12 +15,13 @@ class Entry(NamedTuple):
     text: str
     summaries: list[Summary]
     """Its own, then those of its aliases."""
+    layer: Layer = Layer.BASE
 
 
 def entry_for(tables: Tables, key: bytes) -> Entry | None:
-    """None for a URL that must not be found: dead, noindex, an alias, or with neither a snapshot nor an inlink."""
+    """None for a URL that must not be found: dead, blocked, noindex, an alias, or with no snapshot and no inlink."""
     page = tables.pages.get(key)
-    if page and (page.noindex or page.fate is Fate.DEAD or tables.aliases.get(key)):
+    if page and (page.noindex or page.fate in (Fate.DEAD, Fate.BLOCKED) or tables.aliases.get(key)):
         return None
     url, own = summarise(tables, key)
     summaries = [own]
@@ -29,5 +30,6 @@ def entry_for(tables: Tables, key: bytes) -> Entry | None:
             url = received.forward.url
             summaries.append(received.forward.summary)
     if page and page.fate is None:
-        return Entry(page.url, page.title, (page.content and tables.texts.get(key)) or "", summaries)
+        text = (page.content and tables.texts.get(key)) or ""
+        return Entry(page.url, page.title, text, summaries, tables.layers.get(key) or Layer.BASE)
     return Entry(url, "", "", summaries) if url else None

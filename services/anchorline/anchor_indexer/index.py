@@ -12,7 +12,15 @@ from urllib.parse import unquote
 import tantivy
 
 from anchorline.anchor_indexer.entries import Entry, entry_for
-from anchorline.anchor_indexer.tables import ALIAS_TABLE, ANCHOR_TABLE, FORWARD_TABLE, PAGE_TABLE, Tables
+from anchorline.anchor_indexer.tables import (
+    ALIAS_TABLE,
+    ANCHOR_TABLE,
+    FORWARD_TABLE,
+    LAYER_TABLE,
+    PAGE_TABLE,
+    URGENT_TABLE,
+    Tables,
+)
 from anchorline.contracts.store import Backend, Store
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES
 from anchorline.urls.sites import without_scheme
@@ -27,7 +35,7 @@ EVERY = "every", "document"
 
 _ANALYZER = "words"
 _SOON = PAGE_TABLE + ALIAS_TABLE
-_IN_BULK = ANCHOR_TABLE + FORWARD_TABLE
+_IN_BULK = ANCHOR_TABLE + FORWARD_TABLE + LAYER_TABLE
 
 
 @cache
@@ -42,7 +50,8 @@ def analyzer() -> tantivy.TextAnalyzer:
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("key", stored=True, tokenizer_name="raw", index_option="basic")
-    builder.add_text_field(EVERY[0], tokenizer_name="raw", index_option="basic")
+    for field in (EVERY[0], "layer"):
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     for field in ("title", "body", "anchors"):
         builder.add_text_field(field, tokenizer_name=_ANALYZER)
     for field in ("address", "context"):
@@ -60,31 +69,40 @@ def open_index(folder: Path) -> tantivy.Index:
 class SearchIndex:
     def __init__(self, folder: Path) -> None:
         self._index = open_index(folder)
+        self._writer: tantivy.IndexWriter | None = None
 
-    def touched(self, keys: Sequence[bytes]) -> tuple[set[bytes], set[bytes]]:
-        end = 1 + FINGERPRINT_BYTES
-        return {key[1:end] for key in keys if key[0] in _SOON}, {key[1:end] for key in keys if key[0] in _IN_BULK}
+    def touched(self, keys: Sequence[bytes]) -> tuple[set[bytes], set[bytes], set[bytes]]:
+        at_once, soon, in_bulk = (
+            {key[1 : 1 + FINGERPRINT_BYTES] for key in keys if key[0] in tables}
+            for tables in (URGENT_TABLE, _SOON, _IN_BULK)
+        )
+        return at_once, soon - at_once, in_bulk
 
     def update(self, backend: Backend, subjects: Iterable[bytes]) -> None:
         self._index.reload()
         may_exist = self._index.searcher().num_docs > 0
-        writer = self._index.writer(WRITER_HEAP_BYTES, num_threads=2)
+        self._writer = self._writer or self._index.writer(WRITER_HEAP_BYTES, num_threads=2)
         remaining = iter(subjects)
         while keys := list(islice(remaining, ENTRIES_PER_VIEW)):
             tables = Tables(Store(backend))
             for key in keys:
                 if may_exist:
-                    writer.delete_documents_by_term("key", key.hex())
+                    self._writer.delete_documents_by_term("key", key.hex())
                 if entry := entry_for(tables, key):
-                    writer.add_document(_document(key, entry))
-        writer.commit()
-        writer.wait_merging_threads()
+                    self._writer.add_document(_document(key, entry))
+        self._writer.commit()
+
+    def rest(self, finish: bool) -> None:
+        if self._writer and finish:
+            self._writer.wait_merging_threads()
+        self._writer = None
 
 
 def _document(key: bytes, entry: Entry) -> tantivy.Document:
     document = tantivy.Document()
     document.add_text("key", key.hex())
     document.add_text(*EVERY)
+    document.add_text("layer", entry.layer)
     document.add_text("address", unquote(without_scheme(entry.url)))
     document.add_text("title", entry.title)
     document.add_text("body", entry.text)

@@ -1,6 +1,7 @@
 """Questions that one anchor indexer partition answers."""
 
 from itertools import islice
+from pathlib import Path
 
 import tantivy
 from msgspec import Struct
@@ -10,13 +11,19 @@ from anchorline.anchor_indexer.index import analyzer, open_index, schema
 from anchorline.anchor_indexer.matching import Statistics, build_query, combined, statistics_of
 from anchorline.anchor_indexer.summary import sample_inlinks
 from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, RankRow, Tables, Tally
+from anchorline.contracts.receipts import ReceiptLog
+from anchorline.contracts.records import Layer
 from anchorline.contracts.shapes import Shard
+from anchorline.contracts.submissions import Receipt
 
 CANDIDATES = 300
 """How many of the best text matches, beyond those asked for, are weighed by their rank."""
 
 SNIPPET_CHARS = 200
 SNIPPET_SEARCH_CHARS = 200_000
+KEPT_SEARCHERS = 256
+
+_searchers: dict[Path, tuple[object, tantivy.Searcher]] = {}
 
 
 class Stored(Struct):
@@ -30,6 +37,7 @@ class Listing(Struct):
     title: str
     snippet: str
     fetched: bool
+    layer: Layer
 
 
 class Presence(Struct):
@@ -80,7 +88,11 @@ def listings(shard: Shard, words: list[str], keys: list[bytes]) -> list[Listing 
             snippet = snippets.snippet_from_doc(tantivy.Document(body=text)).fragment() or text
         else:
             snippet = _said_about(entry, set(words))
-        found.append(Listing(entry.url, entry.title, snippet[:SNIPPET_CHARS], page is not None and page.fate is None))
+        found.append(
+            Listing(
+                entry.url, entry.title, snippet[:SNIPPET_CHARS], page is not None and page.fate is None, entry.layer
+            )
+        )
     return found
 
 
@@ -113,6 +125,10 @@ def totals(shard: Shard) -> tuple[Tally, int]:
     return Tables(shard.store()).tally.value, _searcher(shard).num_docs
 
 
+def receipts(shard: Shard, url: str) -> list[Receipt]:
+    return ReceiptLog(shard.store()).of(url)
+
+
 def _said_about(entry: Entry, words: set[str]) -> str:
     """Anchor texts, the best matches first, with the text around a link only where that matches."""
     matched = {text: len(words.intersection(words_of(text))) for summary in entry.summaries for text in summary.texts}
@@ -123,4 +139,11 @@ def _said_about(entry: Entry, words: set[str]) -> str:
 
 
 def _searcher(shard: Shard) -> tantivy.Searcher:
-    return open_index(shard.folder).searcher()
+    """Each commit replaces Tantivy's list of segments, so a searcher serves until that file is another."""
+    meta = (shard.folder / "meta.json").stat()
+    commit, known = (meta.st_ino, meta.st_mtime_ns, meta.st_size), _searchers.get(shard.folder)
+    if known is None or known[0] != commit:
+        if len(_searchers) > KEPT_SEARCHERS:
+            _searchers.clear()
+        known = _searchers[shard.folder] = commit, open_index(shard.folder).searcher()
+    return known[1]

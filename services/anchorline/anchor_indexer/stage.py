@@ -4,18 +4,23 @@ from collections.abc import Sequence
 from math import inf
 
 from anchorline.anchor_indexer.forwarding import Forwarding
+from anchorline.anchor_indexer.promises import Promises
 from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, RankRow, Tables
-from anchorline.contracts.records import Aliases, Anchors, Deletion, Document, Links, Ranks, Standings, Verdict
-from anchorline.contracts.shapes import Seat
+from anchorline.contracts.records import Aliases, Anchors, Deletion, Document, Layer, Links, Ranks, Standings, Verdict
+from anchorline.contracts.shapes import Projected, Seat
+from anchorline.contracts.submissions import Promise
 from anchorline.urls.fingerprints import SITE_BYTES, fingerprint
+
+Input = Document | Anchors | Standings | Aliases | Ranks | Promise | Projected
 
 
 class AnchorIndexer:
     def __init__(self, seat: Seat) -> None:
         self._tables = Tables(seat.store)
         self._forwarding = Forwarding(self._tables, seat.outbox)
+        self._promises = Promises(seat, self._tables)
 
-    def process(self, records: Sequence[Document | Anchors | Standings | Aliases | Ranks], now: float) -> None:
+    def process(self, records: Sequence[Input], now: float) -> None:
         touched: set[bytes] = set()
         for record in records:
             if isinstance(record, Document):
@@ -29,9 +34,18 @@ class AnchorIndexer:
             elif isinstance(record, Standings):
                 for deletion in record.deletions:
                     self._delete(deletion, now)
+                for key, layer in zip(record.moved, record.layers, strict=True):
+                    if layer is Layer.BASE:
+                        self._tables.layers.delete(key)
+                    else:
+                        self._tables.layers.put(key, layer)
             elif isinstance(record, Aliases):
                 for verdict in record.verdicts:
                     self._heed(verdict, now)
+            elif isinstance(record, Promise):
+                self._promises.make(record, now)
+            elif isinstance(record, Projected):
+                self._promises.keep(record.before, now)
             else:
                 self._rank(record)
                 touched.update(record.keys)
@@ -49,7 +63,7 @@ class AnchorIndexer:
     def busy(self, now: float) -> bool:
         return self._forwarding.due <= now
 
-    def settle(self) -> bool:
+    def settle(self, now: float) -> bool:
         if self._forwarding.due == inf:
             return False
         self._forwarding.due = 0.0
@@ -81,6 +95,8 @@ class AnchorIndexer:
                 noindex=document.noindex,
             )
             self._replace(key, old, page, document.text, now)
+            if document.urgent:
+                self._tables.hurry(key)
 
     def _delete(self, deletion: Deletion, now: float) -> None:
         key = fingerprint(deletion.url)
@@ -100,6 +116,7 @@ class AnchorIndexer:
             tables.tally.value.pages += bool(page.content) - bool(old_content)
             tables.tally.save()
         self._update_alias(key, page, now)
+        self._promises.page_changed(key, now)
 
     def _heed(self, verdict: Verdict, now: float) -> None:
         """A verdict may come before the content that it is about, or after that has changed."""

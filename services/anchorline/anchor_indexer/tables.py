@@ -1,6 +1,6 @@
 """The anchor indexer's rows. Every key starts with the fingerprint of the URL that the row is about."""
 
-from anchorline.contracts.records import Fate, Forward
+from anchorline.contracts.records import Fate, Forward, Layer
 from anchorline.contracts.store import Cell, Queue, Row, Store, Table
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES, SITE_BYTES
 
@@ -9,7 +9,7 @@ WORDING_BYTES = 4
 SITE_END = FINGERPRINT_BYTES + SITE_BYTES
 WORDING_END = SITE_END + WORDING_BYTES
 
-PAGE_TABLE, ALIAS_TABLE, ANCHOR_TABLE, FORWARD_TABLE = b"p", b"a", b"m", b"f"
+PAGE_TABLE, ALIAS_TABLE, ANCHOR_TABLE, FORWARD_TABLE, LAYER_TABLE, URGENT_TABLE = b"p", b"a", b"m", b"f", b"y", b"u"
 
 
 class PageRow(Row):
@@ -75,3 +75,9 @@ class Tables:
         self.stale = Queue(store, b"q", bool)  # aliases whose own summary is to be sent again
         self.moved = Queue(store, b"j", bytes)  # aliases whose received summaries are, with a cursor
         self.tally = Cell(store, b"n", Tally)
+        self.layers = Table(store, LAYER_TABLE, Layer)  # but for the base layer
+        self._urgent = Table(store, URGENT_TABLE, bool)
+
+    def hurry(self, key: bytes) -> None:
+        """Have a URL indexed at once. The index follows writes, and a deletion is a write that leaves no row."""
+        self._urgent.delete(key)

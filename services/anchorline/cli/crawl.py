@@ -1,50 +1,86 @@
-"""The `crawl` command."""
+"""The `crawl` and `run` commands."""
 
 import gc
+import logging
 import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 import click
 from msgspec.structs import replace
 
-from anchorline.cli.options import flags, on_a_crawl
-from anchorline.cli.terminal import counted, note
-from anchorline.config.declarations import declarations
+from anchorline.cli.options import FRESHNESS_FLAGS, POLICY_FLAGS, Command, flags, on_a_crawl, seed_file, yes
+from anchorline.cli.terminal import counted, log_with_times, note
 
 if TYPE_CHECKING:
     from anchorline.api import Anchorline
+    from anchorline.cli.progress import ProgressDisplay
 
-POLICY_FLAGS = [name for name, declared in declarations().items() if declared.stored and declared.metavar]
 YOUNG_OBJECTS = 50_000
 """A crawl makes many short-lived objects and almost no cycles, so the collector need seldom run."""
 
+SWITCH_SECONDS = 0.0005
+"""A thread that has made a system call waits this long for the GIL while another computes, and we make many."""
+
+
+def tune_interpreter() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
+def _crawl_options(hidden: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        command = click.option("--quiet", "-q", is_flag=True, help="Show no progress.")(command)
+        command = click.option("--refresh", is_flag=True, help="Recheck every page.")(yes(command))
+        command = flags(*POLICY_FLAGS, "partitions", "workers", hidden=hidden)(command)
+        return click.argument("seeds", metavar="[SEED]...", nargs=-1)(seed_file(command))
+
+    return decorate
+
 
 @click.command()
-@click.argument("seeds", metavar="[SEED]...", nargs=-1)
-@click.option("--seeds", "seed_file", metavar="FILE", help="A file with a URL or a domain on each line.")
-@flags(*POLICY_FLAGS, "partitions", "workers")
-@click.option("--refresh", is_flag=True, help="Recheck every page.")
-@click.option("--yes", "-y", is_flag=True, help="Accept new rules that remove stored pages.")
-@click.option("--quiet", "-q", is_flag=True, help="Show no progress.")
+@_crawl_options(hidden=FRESHNESS_FLAGS)
 @on_a_crawl()
-def crawl(
-    anchorline: "Anchorline",
-    seeds: tuple[str, ...],
-    seed_file: str | None,
-    options: dict[str, Any],
-    refresh: bool,
-    yes: bool,
-    quiet: bool,
-) -> None:
+def crawl(anchorline: "Anchorline", options: dict[str, Any], quiet: bool, **arguments: Any) -> None:
     """Fetch from the seeds until done, then rank and index.
 
     Run it again to resume. An option that is left out keeps its stored value; `none` lifts a limit, and '' empties a
     list.
     """
+    with _displayed(anchorline, quiet, endless=False) as display:
+        anchorline.crawl(progress=display.show, **arguments, **options)
+
+
+@click.command()
+@_crawl_options()
+@on_a_crawl("listen")
+def run(anchorline: "Anchorline", options: dict[str, Any], quiet: bool, **arguments: Any) -> None:
+    """Crawl for ever, keep the pages fresh, and serve the API.
+
+    It serves on 127.0.0.1:8700 unless told otherwise. An option that is left out keeps its stored value.
+    """
+    from anchorline.gateway import server
+
+    log_with_times(logging.INFO)
+    with (
+        suppress(KeyboardInterrupt),
+        server.listen(anchorline) as listener,
+        _displayed(anchorline, quiet, endless=True) as display,
+        anchorline.running(progress=display.show, **arguments, **options) as running,
+        server.served(anchorline, listener),
+    ):
+        running.wait(inf)
+
+
+@contextmanager
+def _displayed(anchorline: "Anchorline", quiet: bool, endless: bool) -> Iterator["ProgressDisplay"]:
     from anchorline.cli import reports
     from anchorline.cli.progress import ProgressDisplay
 
-    display = ProgressDisplay(quiet)
+    display = ProgressDisplay(quiet, endless)
 
     def close(verb: str) -> None:
         if display.first and display.last:
@@ -53,10 +89,10 @@ def crawl(
             click.echo("\n".join(reports.summary(replace(display.last, crawling=False))))
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.set_threshold(YOUNG_OBJECTS)
+    tune_interpreter()
     try:
         try:
-            anchorline.crawl(seeds, seed_file=seed_file, refresh=refresh, yes=yes, progress=display.show, **options)
+            yield display
         finally:
             display.clear()
     except KeyboardInterrupt:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from anchorline.cli import crawl, operating, reading, serving
+from anchorline.cli import cluster, crawl, operating, publishing, reading, serving
 from anchorline.cli.terminal import Notes, note
 from anchorline.errors import AnchorlineError, InputError
 
@@ -22,8 +22,11 @@ def anchorline() -> None:
 
 
 for command in (
-    *(crawl.crawl, reading.search, reading.explain, reading.export, reading.status, serving.serve, serving.service),
-    *(operating.submit, operating.lag, operating.topics, operating.dead_letters, operating.skip),
+    *(crawl.crawl, crawl.run, reading.search, reading.explain, reading.export, reading.status),
+    *(operating.set_rules, operating.seeds, operating.feeds, operating.block, operating.unblock, operating.remove),
+    *(operating.recrawl, operating.pause, operating.resume, operating.rank),
+    *(publishing.submit, publishing.receipts, publishing.publishers),
+    *(serving.serve, serving.service, cluster.lag, cluster.topics, cluster.dead_letters, cluster.skip),
 ):
     anchorline.add_command(command)
 

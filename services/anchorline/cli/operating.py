@@ -1,134 +1,160 @@
-"""The commands that look after a cluster."""
+"""The operator's commands, for a crawl that is running or stopped."""
 
-from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from anchorline.cli.options import as_json, on_a_crawl
-from anchorline.cli.terminal import counted, local_time, note, plain, write_json
-from anchorline.errors import AnchorlineError, InputError
-from anchorline.pipeline import SERVICES
+from anchorline.cli.options import POLICY_FLAGS, as_json, flags, on_a_crawl, seed_file, yes
+from anchorline.cli.terminal import counted, local_time, plain, write_json
 
 if TYPE_CHECKING:
     from anchorline.api import Anchorline
 
-SHOWN_BYTES = 200
+Urls = tuple[str, ...]
+
+_urls = click.argument("urls", metavar="URL...", nargs=-1, required=True)
+_hosts = click.argument("hosts", metavar="[HOST]...", nargs=-1)
 
 
-@click.command()
-@click.argument("urls", metavar="URL...", nargs=-1, required=True)
-@as_json
+@click.command("set")
+@flags(*POLICY_FLAGS, "partitions")
+@yes
 @on_a_crawl()
-def submit(anchorline: "Anchorline", urls: tuple[str, ...], as_json: bool) -> None:
-    """Submit URLs as a publisher would, and show the receipts."""
-    receipts = anchorline.submit(urls)
-    if as_json:
-        write_json(receipt for receipt in receipts if receipt)
-    for url, receipt in zip(urls, receipts, strict=True):
-        if receipt is None:
-            note(f"{url}: sent, but no receipt has come; are intake and scheduler running?")
-        elif not as_json:
-            click.echo(plain(f"{url}: " + ("accepted" if receipt.accepted else f"refused: {receipt.reason}")))
-    if refused := sum(1 for receipt in receipts if receipt and not receipt.accepted):
-        raise AnchorlineError(f"{refused} of {counted(len(urls), 'URL')} refused")
+def set_rules(anchorline: "Anchorline", options: dict[str, Any], yes: bool) -> None:
+    """Change the stored rules, from flags or --config."""
+    from anchorline.cli import reports
 
-
-@click.command()
-@as_json
-@on_a_crawl()
-def lag(anchorline: "Anchorline", as_json: bool) -> None:
-    """Show how far each service is behind, in messages and seconds."""
-    lags = anchorline.lag()
-    if as_json:
-        write_json(lags)
-        return
-    width = max(len(entry.topic) for entry in lags)
-    click.echo(f"{'SERVICE':<16}{'REPLICAS':>8}  {'TOPIC':<{width}}{'MESSAGES':>11}{'SECONDS':>10}")
-    for name, entries in groupby(lags, lambda entry: entry.service):
-        for number, entry in enumerate(entries):
-            service = "" if number else f"{name:<16}{entry.replicas or 'none':>8}"
-            click.echo(f"{service:<24}  {entry.topic:<{width}}{entry.messages:>11,}{entry.seconds:>10,.1f}")
+    click.echo(reports.rules(anchorline.configure(yes=yes, **options)))
 
 
 @click.group()
-def topics() -> None:
-    """Set up a cluster's topics and access rules."""
+def seeds() -> None:
+    """Add, remove and list seeds."""
 
 
-@topics.command()
-@on_a_crawl("partitions")
-def create(anchorline: "Anchorline") -> None:
-    """Create the topics that are missing. It is safe to repeat."""
-    from anchorline import operations
+@seeds.command("add")
+@click.argument("urls", metavar="[URL]...", nargs=-1)
+@seed_file
+@on_a_crawl()
+def add_seeds(anchorline: "Anchorline", urls: Urls, seed_file: str | None) -> None:
+    """Add seeds. Known links that they bring into scope are scheduled."""
+    click.echo(f"Added {counted(anchorline.add_seeds(urls, seed_file=seed_file), 'seed')}.")
 
-    made, partitions = operations.create_topics(anchorline.settings)
-    click.echo(f"Created {counted(len(made), 'topic')}. The crawl has {counted(partitions, 'partition')}.")
+
+@seeds.command("remove")
+@_urls
+@yes
+@on_a_crawl()
+def remove_seeds(anchorline: "Anchorline", urls: Urls, yes: bool) -> None:
+    """Remove seeds, and the pages that no other seed keeps in scope."""
+    anchorline.remove_seeds(urls, yes=yes)
+    click.echo(f"Removed {counted(len(urls), 'seed')}.")
 
 
-@topics.command()
+@seeds.command("list")
 @as_json
 @on_a_crawl()
-def acls(anchorline: "Anchorline", as_json: bool) -> None:
-    """Print the least that each role must be allowed, as arguments for kafka-acls."""
-    from anchorline import operations
-
-    rules = operations.access_rules(anchorline.settings)
+def list_seeds(anchorline: "Anchorline", as_json: bool) -> None:
+    """List the seeds."""
     if as_json:
-        write_json(rule._asdict() for rule in rules)
-        return
-    for (principal, operation, prefixed), alike in groupby(
-        rules, lambda rule: (rule.principal, rule.operation, rule.prefixed)
-    ):
-        resources = " ".join(f"--{rule.resource} {rule.name}" for rule in alike)
-        pattern = " --resource-pattern-type prefixed" if prefixed else ""
-        click.echo(f"--add --allow-principal {principal} --operation {operation} {resources}{pattern}")
+        write_json({"url": url} for url in anchorline.seeds())
+    for url in () if as_json else anchorline.seeds():
+        click.echo(url)
 
 
-@click.group("dead-letters")
-def dead_letters() -> None:
-    """List and replay the messages that were set aside."""
+@click.group()
+def feeds() -> None:
+    """List and remove feeds."""
 
 
-@dead_letters.command("list")
+@feeds.command("list")
 @as_json
 @on_a_crawl()
-def list_letters(anchorline: "Anchorline", as_json: bool) -> None:
-    """List the dead letters, oldest first."""
-    from anchorline import operations
-
-    letters = operations.letters(anchorline.settings).list()
+def list_feeds(anchorline: "Anchorline", as_json: bool) -> None:
+    """List the feeds that are known, and when each is polled next."""
     if as_json:
-        write_json(letters)
-        return
-    for letter in letters:
-        place = f"{letter.topic} {letter.partition} {letter.offset}{' (replayed)' * letter.replayed}"
-        click.echo(plain(f"{letter.id}  {local_time(letter.at)}  {letter.service}  {place}: {letter.cause}"))
-        click.echo(f"    {letter.value[:SHOWN_BYTES]!r}")
+        write_json(anchorline.feeds())
+    for feed in () if as_json else anchorline.feeds():
+        polling = f"next poll {local_time(feed.next_poll)}" if feed.next_poll else "polled by `run`"
+        state = f"{feed.outcome or 'not read yet'}, {polling}" if feed.polled else f"not polled: {feed.objection}"
+        pushed = f", pushed by {feed.hub}" if feed.pushed_until else ""
+        click.echo(plain(f"{feed.url}  ({feed.reason})  {state}{pushed}"))
 
 
-@dead_letters.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="All that have not been replayed.")
+@feeds.command("remove")
+@_urls
+@yes
 @on_a_crawl()
-def replay(anchorline: "Anchorline", ids: tuple[str, ...], everything: bool) -> None:
-    """Send dead letters again, to the topic that they came from."""
-    from anchorline import operations
-
-    if bool(ids) == everything:
-        raise InputError("give the ids that `dead-letters list` shows, or else --all")
-    click.echo(f"Replayed {counted(operations.letters(anchorline.settings).replay(ids), 'dead letter')}.")
+def remove_feeds(anchorline: "Anchorline", urls: Urls, yes: bool) -> None:
+    """Stop polling feeds."""
+    anchorline.remove_feeds(urls, yes=yes)
+    click.echo(f"Removed {counted(len(urls), 'feed')}.")
 
 
 @click.command()
-@click.argument("service", type=click.Choice(list(SERVICES)), metavar="SERVICE")
-@click.argument("topic")
-@click.argument("partition", type=int)
-@click.argument("offset", type=int)
+@click.argument("urls", metavar="[PREFIX]...", nargs=-1)
+@yes
 @on_a_crawl()
-def skip(anchorline: "Anchorline", service: str, topic: str, partition: int, offset: int) -> None:
-    """Set aside the record that stops a service, as its error names it."""
-    from anchorline import operations
+def block(anchorline: "Anchorline", urls: Urls, yes: bool) -> None:
+    """Fetch and find nothing under a site or a URL prefix. With none, list the blocks."""
+    if urls:
+        anchorline.block(urls, yes=yes)
+        click.echo(f"Blocked {' '.join(map(plain, urls))}.")
+    for prefix in () if urls else anchorline.blocks():
+        click.echo(prefix)
 
-    operations.letters(anchorline.settings).skip(service, topic, partition, offset)
-    click.echo(f"When {service} next starts, it will move that record to the dead letters and go on.")
+
+@click.command()
+@click.argument("urls", metavar="PREFIX...", nargs=-1, required=True)
+@on_a_crawl()
+def unblock(anchorline: "Anchorline", urls: Urls) -> None:
+    """Lift blocks. Their pages are fetched again."""
+    anchorline.unblock(urls)
+    click.echo(f"Lifted {counted(len(urls), 'block')}.")
+
+
+@click.command()
+@_urls
+@click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
+@on_a_crawl()
+def remove(anchorline: "Anchorline", urls: Urls) -> None:
+    """Take single pages out of the index, until `recrawl` names them."""
+    anchorline.remove(urls)
+    click.echo(f"Removed {counted(len(urls), 'URL')}.")
+
+
+@click.command()
+@_urls
+@click.option("--prefix", is_flag=True, help="All pages under these sites or prefixes.")
+@on_a_crawl()
+def recrawl(anchorline: "Anchorline", urls: Urls, prefix: bool) -> None:
+    """Fetch URLs again, ahead of other work."""
+    anchorline.recrawl(urls, prefix=prefix)
+    for url in urls:
+        found = anchorline.explain(url)
+        click.echo(plain(f"{found.url}: {'scheduled' if prefix or found.layer else found.fetch_reason}"))
+
+
+@click.command()
+@_hosts
+@on_a_crawl()
+def pause(anchorline: "Anchorline", hosts: Urls) -> None:
+    """Stop fetching, from these hosts or from all."""
+    anchorline.pause(hosts)
+    click.echo(f"Paused {counted(len(hosts), 'host') if hosts else 'the crawl'}.")
+
+
+@click.command()
+@_hosts
+@on_a_crawl()
+def resume(anchorline: "Anchorline", hosts: Urls) -> None:
+    """Undo a `pause` with the same arguments."""
+    anchorline.resume(hosts)
+    click.echo(f"Resumed {counted(len(hosts), 'host') if hosts else 'the crawl'}.")
+
+
+@click.command()
+@on_a_crawl()
+def rank(anchorline: "Anchorline") -> None:
+    """Compute the ranks again now."""
+    click.echo(f"Ranked {counted(anchorline.rank(), 'URL')}.")

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from anchorline.config.declarations import Declaration, declarations
+from anchorline.config.periods import written_period
 
 Command = Callable[..., None]
 
@@ -14,10 +15,15 @@ _WHERE = ("data", "kafka", "kafka_prefix", "gateway")
 _SECURITY = ("kafka_security", "kafka_mechanism", "kafka_user", "kafka_ca", "kafka_cert", "kafka_key", "registry")
 """Every command takes these, but they would crowd its help."""
 
+POLICY_FLAGS = tuple(name for name, declared in declarations().items() if declared.stored and declared.metavar)
+FRESHNESS_FLAGS = POLICY_FLAGS[POLICY_FLAGS.index("recrawl") : POLICY_FLAGS.index("public_url") + 1]
+
+yes = click.option("--yes", "-y", is_flag=True, help="Accept a change that removes stored pages.")
+seed_file = click.option("--seeds", "seed_file", metavar="FILE", help="A file of seeds: a list, or OPML.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Write JSON, an object on each line.")
 
 
-def flags(*names: str, into: str = "options") -> Callable[[Command], Command]:
+def flags(*names: str, into: str = "options", hidden: tuple[str, ...] = _SECURITY) -> Callable[[Command], Command]:
     """Add these settings' flags. The command gets the ones that were given, as the argument `into`."""
 
     def decorate(command: Command) -> Command:
@@ -28,7 +34,7 @@ def flags(*names: str, into: str = "options") -> Callable[[Command], Command]:
 
         decorated: Command = collect
         for name in reversed(names):
-            decorated = _flag(declarations()[name])(decorated)
+            decorated = _flag(declarations()[name], name in hidden)(decorated)
         return decorated
 
     return decorate
@@ -51,9 +57,11 @@ def on_a_crawl(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def _flag(declaration: Declaration) -> Callable[[Command], Command]:
+def _flag(declaration: Declaration, hidden: bool) -> Callable[[Command], Command]:
     if declaration.repeats:
         remark = " May be repeated."
+    elif declaration.metavar == "TIME":
+        remark = f"  [default: {written_period(declaration.default)}]"
     else:
         default = f"{declaration.default:g}" if isinstance(declaration.default, float) else declaration.default
         remark = "" if default in (None, "") else f"  [default: {default}]"
@@ -61,6 +69,6 @@ def _flag(declaration: Declaration) -> Callable[[Command], Command]:
         declaration.flag,
         metavar=declaration.metavar,
         multiple=declaration.repeats,
-        hidden=declaration.name in _SECURITY,
+        hidden=hidden,
         help=declaration.description + remark,
     )

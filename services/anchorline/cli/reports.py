@@ -1,11 +1,16 @@
 """Answers as people read them."""
 
+import shlex
 from collections.abc import Iterator
 
 import click
 
+from anchorline.cli.options import POLICY_FLAGS
 from anchorline.cli.terminal import counted, local_time, plain
+from anchorline.config.declarations import declarations
+from anchorline.config.periods import written_period
 from anchorline.contracts.outcomes import MEANING, Outcome
+from anchorline.contracts.policy import Policy
 from anchorline.queries.explain import Explanation
 from anchorline.queries.search import Results
 from anchorline.queries.status import Status
@@ -14,6 +19,8 @@ INLINKS_SHOWN = 15
 
 _SKIPPED = {
     "out_of_scope": ("URL", "out of scope, so found by anchors alone (see --scope, --include, --exclude)"),
+    "blocked": ("URL", "blocked or removed by the operator"),
+    "dropped": ("URL", "dropped at --capacity"),
     "too_deep": ("URL", "past --max-depth"),
     "over_limit": ("URL", "past the page limit (see --max-pages)"),
     "nofollow": ("link", "marked nofollow, ugc or sponsored"),
@@ -51,6 +58,9 @@ def summary(status: Status) -> Iterator[str]:
     if status.queued:
         advice = "queued" if status.crawling else "deferred; run the crawl again to go on"
         yield f"{counted(status.queued, 'URL')} {advice}."
+    if status.paused or status.held_hosts:
+        paused = "The crawl" if status.paused else ", ".join(status.held_hosts)
+        yield plain(f"{paused}: paused by the operator; `anchorline resume` goes on.")
     for host in status.paused_hosts:
         yield plain(f"  {host.host} ({host.queued:,} queued) is paused until {local_time(host.until)}: {host.reason}")
 
@@ -60,15 +70,35 @@ def overview(status: Status) -> Iterator[str]:
     yield from summary(status)
     if status.ranked_at:
         yield f"Last ranked {local_time(status.ranked_at)}."
-    policy = status.policy
-    rules = [f"--scope {policy.scope}", f"--delay {policy.delay:g}", f"--per-host {policy.per_host}"]
-    limits = {"--max-pages": policy.max_pages, "--max-depth": policy.max_depth}
-    rules += [f"{flag} {limit}" for flag, limit in limits.items() if limit is not None]
-    lists = {"--include": policy.include, "--exclude": policy.exclude, "--allow-network": policy.allow_network}
-    rules += [f"{flag} '{entry}'" for flag, entries in lists.items() for entry in entries]
-    yield plain(
-        "Rules: " + " ".join(rules) + (f", and {counted(len(policy.sites), 'site rule')}" if policy.sites else "")
-    )
+    fresh = status.freshness
+    yield f"Layers: {', '.join(f'{count:,} {layer}' for layer, count in fresh.layers.items())}."
+    yield f"Segment {fresh.active_segment} is active until {local_time(fresh.epoch_ends_at)}."
+    if fresh.revisits or fresh.overdue:
+        seen = f"{counted(fresh.revisits, 'revisit')} and {counted(fresh.changes, 'change')} so far"
+        yield f"{seen}; {counted(fresh.overdue, 'URL')} due and waiting for the budget."
+    if fresh.feeds or fresh.sitemaps:
+        yield f"{counted(fresh.feeds, 'feed')} and {counted(fresh.sitemaps, 'sitemap')} known."
+    for host in fresh.strained_hosts:
+        yield plain(
+            f"{host.host} cannot keep its maximum age of {written_period(host.max_age)}: at its polite pace, "
+            f"{host.pages:,} pages take {written_period(host.round_seconds)}."
+        )
+    yield rules(status.policy)
+
+
+def rules(policy: Policy) -> str:
+    """Those that differ from the defaults, and three that always matter."""
+    shown = []
+    for name in POLICY_FLAGS:
+        declared, value = declarations()[name], getattr(policy, name)
+        if declared.repeats:
+            shown += [f"{declared.flag} {shlex.quote(entry)}" for entry in value]
+        elif value != declared.default or name in ("scope", "delay", "per_host"):
+            text = written_period(value) if declared.metavar == "TIME" else str(value).removesuffix(".0")
+            shown.append(f"{declared.flag} {shlex.quote(text)}")
+    tables = {"site rule": policy.sites, "budget share": policy.categories, "publisher": policy.publishers}
+    others = [counted(len(entries), noun) for noun, entries in tables.items() if entries]
+    return plain("Rules: " + ", and ".join([" ".join(shown), *others]))
 
 
 def explanation(found: Explanation) -> Iterator[str]:
@@ -80,6 +110,9 @@ def explanation(found: Explanation) -> Iterator[str]:
         "Canonical": found.canonical_reason or (found.canonical if found.canonical != found.url else ""),
         "Depth": "" if found.depth is None else str(found.depth),
         "Rank": "" if found.rank is None else f"{found.rank:.6g}",
+        "Links": "" if found.endorsed or not found.fetched else "count for nothing, until a crawled page links to it",
+        "Layer": (found.layer or "") + ("" if found.segment is None else f", segment {found.segment}"),
+        "Changes": f"about every {written_period(86_400 / found.changes_per_day)}" if found.changes_per_day else "",
         "Next visit": local_time(found.next_visit) if found.next_visit else "none planned",
     }
     yield from (plain(f"  {name + ':':<12}{fact}") for name, fact in facts.items() if fact)
@@ -88,7 +121,8 @@ def explanation(found: Explanation) -> Iterator[str]:
         inlinks.append("and more; `anchorline export anchors` has them all")
     sections = {
         "History": [
-            f"{local_time(past.at)}  {past.status or '---'}  {MEANING[past.outcome]}  {past.detail}".rstrip()
+            f"{local_time(past.at)}  {past.status or '---'}  {MEANING[past.outcome]}"
+            + f"  {'changed' if past.changed else past.detail}".rstrip()
             for past in found.history
         ],
         "Same content": found.duplicates,

@@ -1,6 +1,5 @@
 """The commands that run until they are stopped."""
 
-import gc
 import logging
 import signal
 from threading import Event
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from anchorline.cli.crawl import YOUNG_OBJECTS
+from anchorline.cli.crawl import tune_interpreter
 from anchorline.cli.options import on_a_crawl
 from anchorline.cli.terminal import log_with_times
 from anchorline.errors import InputError
@@ -23,10 +22,8 @@ GATEWAY = "gateway"
 @click.command()
 @on_a_crawl("listen")
 def serve(anchorline: "Anchorline") -> None:
-    """Serve /api/search, by default on 127.0.0.1:8700."""
-    from anchorline.gateway import server
-
-    server.serve(anchorline, _until_signalled())
+    """Serve the API, by default on 127.0.0.1:8700."""
+    _serve(anchorline)
 
 
 @click.command()
@@ -37,14 +34,20 @@ def service(anchorline: "Anchorline", name: str) -> None:
     if not anchorline.settings.kafka:
         raise InputError("name the brokers with --kafka HOST:PORT")
     if name == GATEWAY:
-        from anchorline.gateway import server
-
-        server.serve(anchorline, _until_signalled())
+        _serve(anchorline)
     else:
         from anchorline import operations
 
-        gc.set_threshold(YOUNG_OBJECTS)
+        tune_interpreter()
         operations.run_service(anchorline.settings, name, _until_signalled())
+
+
+def _serve(anchorline: "Anchorline") -> None:
+    from anchorline.gateway import server
+
+    stopping = _until_signalled()
+    with server.listen(anchorline) as listener, server.served(anchorline, listener):
+        stopping.wait()
 
 
 def _until_signalled() -> Event:

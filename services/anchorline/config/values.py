@@ -1,31 +1,38 @@
-"""Checks one setting's value, and puts it in its one spelling."""
+"""Checks one setting's value against its declared type."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from ipaddress import ip_address, ip_network
 from typing import Any
 
 import msgspec
 from msgspec import inspect, structs
 
 from anchorline.config.declarations import Declaration
-from anchorline.contracts.policy import SiteRule
+from anchorline.config.periods import read_period
+from anchorline.config.spellings import CHECKS
+from anchorline.contracts.policy import Category, Publisher, SiteRule
 from anchorline.contracts.settings import SECRETS
 from anchorline.errors import InputError
-from anchorline.formats.text import UNREADABLE
-from anchorline.urls.normalise import from_typed
-from anchorline.urls.sites import host_of, name_of, without_scheme
+from anchorline.urls.sites import without_scheme
 
 MAX_ENTRIES = 10_000
-MAX_USER_AGENT_CHARS = 500
+MAX_CATEGORIES = 50
+
+_TABLES: dict[str, Any] = {"sites": SiteRule, "categories": Category, "publishers": Publisher}
+_PERIODS = ("epoch", "max_age", "revisit")
 
 
 def checked(declaration: Declaration, value: object, source: str) -> Any:
     """`source` names the flag, variable or key in errors."""
-    if declaration.name == "sites":
-        return _sites(value, source)
-    return _value(declaration.name, declaration.type, value, source)
+    if declaration.name not in _TABLES:
+        return _value(declaration.name, declaration.type, value, source)
+    entries = _tables(declaration.name, value, source)
+    if declaration.name == "categories":
+        if len(entries) > MAX_CATEGORIES:
+            raise InputError(f"{source}: there are more than {MAX_CATEGORIES} entries")
+        if (total := sum(entry.share for entry in entries)) > 100.001:
+            raise InputError(f"{source}: the shares are percentages, and add up to {total:g}")
+    return entries
 
 
 def known_key(key: str, names: Iterable[str], source: str) -> str:
@@ -46,16 +53,18 @@ def _value(name: str, kind: Any, value: object, source: str) -> Any:
                 raise InputError(f"{source}: there are more than {MAX_ENTRIES} entries")
             value = [entry for entry in entries if entry != ""]
     elif isinstance(value, str) and not isinstance(shape, inspect.StrType):
-        value = _typed_value(value.strip().lower(), shape)
+        text = value.strip().lower()
+        value = (name in _PERIODS and read_period(text)) or _typed_value(text, shape)
     try:
         converted = msgspec.convert(value, kind)
     except msgspec.ValidationError:
+        expected = "a time from 1s to 3650d, such as 90s, 15m, 12h or 60d" if name in _PERIODS else _expected(shape)
         given = "" if name in SECRETS else f", not {value!r:.100}"
-        raise InputError(f"{source} must be {_expected(shape)}{given}") from None
-    if converted is None or name not in _CHECKS:
+        raise InputError(f"{source} must be {expected}{given}") from None
+    if converted is None or name not in CHECKS:
         return converted
     try:
-        check = _CHECKS[name]
+        check = CHECKS[name]
         return tuple(map(check, converted)) if isinstance(converted, tuple) else check(converted)
     except ValueError as error:
         raise InputError(f"{source}: {error}") from None
@@ -70,25 +79,26 @@ def _typed_value(text: str, shape: inspect.Type) -> object:
         return text
 
 
-def _sites(tables: object, source: str) -> tuple[SiteRule, ...]:
-    if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping | SiteRule) for table in tables):
-        raise InputError(f"{source} must be tables, each under a line [[sites]]")
+def _tables(name: str, tables: object, source: str) -> tuple[Any, ...]:
+    """Each is known by its first field."""
+    struct = _TABLES[name]
+    if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping | struct) for table in tables):
+        raise InputError(f"{source} must be tables, each under a line [[{name}]]")
     if len(tables) > MAX_ENTRIES:
         raise InputError(f"{source}: there are more than {MAX_ENTRIES} entries")
-    kinds = {field.name: field.type for field in structs.fields(SiteRule)}
-    rules: dict[str, SiteRule] = {}
+    declared = {field.name: field for field in structs.fields(struct)}
+    identity, entries = next(iter(declared)), dict[str, Any]()
     for number, table in enumerate(tables, 1):
         place = f"{source} entry {number}"
-        given = structs.asdict(table) if isinstance(table, SiteRule) else table
-        fields = {known_key(key, kinds, place): value for key, value in given.items()}
-        if "prefix" not in fields:
-            raise InputError(f"{place} has no prefix")
-        rule = SiteRule(
-            **{name: _value(name, kinds[name], value, f"{place}: {name}") for name, value in fields.items()}
-        )
-        if rules.setdefault(without_scheme(rule.prefix), rule) is not rule:
-            raise InputError(f"{place} repeats the prefix {rule.prefix}")
-    return tuple(rules.values())
+        given = table if isinstance(table, Mapping) else structs.asdict(table)
+        fields = {known_key(key, declared, place): value for key, value in given.items()}
+        fields = {key: _value(key, declared[key].type, value, f"{place}: {key}") for key, value in fields.items()}
+        for missing in (key for key, field in declared.items() if field.required and not fields.get(key)):
+            raise InputError(f"{place} has no {missing}")
+        entry = struct(**fields)
+        if entries.setdefault(without_scheme(fields[identity]) or fields[identity], entry) is not entry:
+            raise InputError(f"{place} repeats the {identity} {fields[identity]}")
+    return tuple(entries.values())
 
 
 def _shape(kind: inspect.Type) -> inspect.Type:
@@ -104,92 +114,6 @@ def _expected(shape: inspect.Type) -> str:
         noun = "a whole number" if isinstance(shape, inspect.IntType) else "a number"
         low = f"above {shape.gt:g}" if shape.gt is not None else f"from {shape.ge:g}"
         return f"{noun} {low}" + (f" up to {shape.le:.0f}" if shape.le and shape.le < 2**53 else " up")
+    if isinstance(shape, inspect.BoolType):
+        return "true or false"
     return "a list of strings" if isinstance(shape, inspect.VarTupleType) else "a string"
-
-
-def _readable(text: str) -> str:
-    if UNREADABLE in text or not text.isprintable():
-        raise ValueError(f"{text!a} has a character that is unprintable or not UTF-8")
-    return text
-
-
-def _pattern(text: str) -> str:
-    try:
-        re.compile(_readable(text))
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(f"{text!r} is not a regular expression: {error}") from None
-    return text
-
-
-def _network(text: str) -> str:
-    try:
-        return str(ip_network(text.strip(), strict=False))
-    except ValueError:
-        raise ValueError(f"{text!r} is not a network such as 10.0.0.0/8") from None
-
-
-def _override(text: str) -> str:
-    name, _, address = (part.strip() for part in text.partition("="))
-    try:
-        host = host_of(from_typed(name.removeprefix("*.")))
-        if host != name_of(host) or "/" in name:
-            raise ValueError
-        return f"{'*.' * name.startswith('*.')}{host}={ip_address(address.strip('[]'))}"
-    except ValueError:
-        raise ValueError(f"{text!r} is not like docs.example.org=192.0.2.1") from None
-
-
-def _user_agent(text: str) -> str:
-    text = text.strip()
-    if not (text.isascii() and text.isprintable() and text[:1].isalpha() and len(text) <= MAX_USER_AGENT_CHARS):
-        raise ValueError(f"it must start with a name, and be at most {MAX_USER_AGENT_CHARS} printable ASCII characters")
-    return text
-
-
-def _folder(text: str) -> str:
-    if not text or "\0" in text or UNREADABLE in text:
-        raise ValueError(f"{text!a} is not a folder's name")
-    return text
-
-
-def _name(text: str) -> str:
-    if not re.fullmatch(r"[\w.-]{0,100}", text, re.ASCII):
-        raise ValueError(f"{text!r} may have only letters, digits, '.', '_' and '-', and at most 100")
-    return text
-
-
-def _address(text: str) -> str:
-    match = re.fullmatch(r"([\w.-]+|\[[\da-fA-F:]+\]):(\d{1,5})", text, re.ASCII)
-    if text and not (match and int(match[2]) < 2**16):
-        raise ValueError(f"{text!r} is not like 127.0.0.1:8700")
-    return text
-
-
-def _server(text: str) -> str:
-    if text and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", text):
-        raise ValueError("it must be a URL that starts with http:// or https://")
-    return text.rstrip("/")
-
-
-def _token(text: str) -> str:
-    if not re.fullmatch(r"[!-~]*", text.strip()):
-        raise ValueError("it may have only printable ASCII characters, and no spaces")
-    return text.strip()
-
-
-_CHECKS: dict[str, Callable[[str], str]] = {
-    "include": _pattern,
-    "exclude": _pattern,
-    "allow_network": _network,
-    "resolve": _override,
-    "user_agent": _user_agent,
-    "prefix": lambda text: from_typed(_readable(text)),
-    "data": _folder,
-    "kafka_prefix": _name,
-    "instance": _name,
-    "listen": _address,
-    "advertise": _address,
-    "gateway": _server,
-    "registry": _server,
-    "token": _token,
-}

@@ -26,7 +26,9 @@ _BLOCKS = frozenset(
     {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "ol", "ul", "li", "dd", "blockquote", "center"}
     | {"fieldset", "legend", "form", "button", "option", "textarea", "dialog", "menu", "dir", "hgroup", "search", "svg"}
 )
-_NOTABLE = tuple(_UNSEEN | _FRAMES | _BLOCKS | {"meta", "link", "title"})
+_FURNITURE = frozenset({"nav", "aside", "footer"})
+_NOTABLE = tuple(_UNSEEN | _FRAMES | _BLOCKS | _FURNITURE | {"main", "meta", "link", "title"})
+_FEED_TYPES = frozenset({"application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"})
 _ATTRIBUTES = {str(attribute.name).lower(): attribute.value for attribute in Attribute}
 _STYLED = f":is({','.join(_ATTRIBUTES)})"
 
@@ -46,6 +48,9 @@ class Html(NamedTuple):
     """Each `<meta name>` in lower case, with its content."""
     canonicals: list[str]
     refresh: tuple[float, str] | None
+    feeds: list[str]
+    main: str
+    """The characters of the main text, good only for telling whether it has changed."""
 
 
 def read_html(body: bytes, charset: str | None, url: str) -> Html:
@@ -53,7 +58,10 @@ def read_html(body: bytes, charset: str | None, url: str) -> Html:
     title, refreshes = None, False
     metas: list[tuple[str, str]] = []
     canonicals: list[str] = []
+    feeds: list[str] = []
     frames: list[Hyperlink] = []
+    mains: list[Element] = []
+    furniture: list[Element] = []
     elements = list(document.iter_elements(_NOTABLE))
     if templates := [element for element in elements if element.tag == "template"]:
         for template in templates:
@@ -68,8 +76,15 @@ def read_html(body: bytes, charset: str | None, url: str) -> Html:
                 metas.append((name.strip().lower(), element.attr("content") or ""))
             refreshes = refreshes or (element.attr("http-equiv") or "").lower() == "refresh"
         elif tag == "link":
-            if "canonical" in (element.attr("rel") or "").lower().split():
+            relations = (element.attr("rel") or "").lower().split()
+            if "canonical" in relations:
                 canonicals.append(element.attr("href") or "")
+            elif "alternate" in relations and _names_a_feed(element):
+                feeds.append(element.attr("href") or "")
+        elif tag == "main":
+            mains.append(element)
+        elif tag in _FURNITURE:
+            furniture.append(element)
         else:
             if tag == "title" and title is None and element.namespace is turbohtml.Namespace.HTML:
                 title = " ".join(element.text.split())
@@ -82,7 +97,10 @@ def read_html(body: bytes, charset: str | None, url: str) -> Html:
     language = (root.attr("lang") or root.attr("xml:lang") or "") if root else ""
     base = document.base_url(url)
     refresh = document.meta_refresh(base) if refreshes else None
-    return Html(title or "", text, language, base, links + frames, excess, metas, canonicals, refresh)
+    for element in furniture:
+        element.extract()
+    main = mains[0].text if len(mains) == 1 else document.text if furniture else text
+    return Html(title or "", text, language, base, links + frames, excess, metas, canonicals, refresh, feeds, main)
 
 
 def guess_language(text: str) -> str:
@@ -90,6 +108,14 @@ def guess_language(text: str) -> str:
     from turbohtml.detect import LanguageDetection, detect_language
 
     return detect_language(text, LanguageDetection(threshold=0.5)).language or ""
+
+
+def _names_a_feed(link: Element) -> bool:
+    """Plain JSON is more often an API than a JSON Feed. A feed of comments lists no new pages."""
+    kind, href = (link.attr("type") or "").strip().lower(), (link.attr("href") or "").lower()
+    if "/comments/" in href or "comments feed" in (link.attr("title") or "").lower():
+        return False
+    return kind in _FEED_TYPES or (kind == "application/json" and href.endswith("feed.json"))
 
 
 def _parse(body: bytes, charset: str | None) -> Document:

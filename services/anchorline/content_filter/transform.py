@@ -4,42 +4,73 @@ import re
 from contextlib import suppress
 
 from msgspec.structs import replace
-from xxhash import xxh3_128, xxh3_128_digest
+from xxhash import xxh3_64_digest, xxh3_128, xxh3_128_digest
 
 from anchorline.content_filter.directives import read_directives
 from anchorline.content_filter.html import Html, read_html
 from anchorline.content_filter.language import language_of
 from anchorline.content_filter.links import PageLinks, group_links, no_links
+from anchorline.content_filter.listings import listings_of, no_news
 from anchorline.contracts.media import may_be_html, media_type
 from anchorline.contracts.outcomes import Outcome
-from anchorline.contracts.records import Document, Fetch, LinkRecord, Page, Visit
+from anchorline.contracts.records import CALLS, Document, Fetch, Layer, Lease, LinkRecord, Listing, Page, Role, Visit
 from anchorline.contracts.shapes import Outbox
-from anchorline.contracts.topics import DOCUMENTS, HISTORY, LINK_LOG
+from anchorline.contracts.topics import (
+    DAILY_DOCUMENTS,
+    DOCUMENTS,
+    FEED_ENTRIES,
+    HISTORY,
+    LINK_LOG,
+    LISTINGS,
+    URGENT_DOCUMENTS,
+    URGENT_HISTORY,
+)
 from anchorline.urls.fingerprints import fingerprint, partition_of
-from anchorline.urls.normalise import BadUrl, normalise
+from anchorline.urls.normalise import BadUrl, normalise, normalise_or_nothing
 
 MAX_TEXT_CHARS = 2_000_000
 MAX_TITLE_CHARS = 500
+MAX_FEEDS = 3
 MAX_REFRESH_SECONDS = 10
 """A slower `<meta http-equiv=refresh>` is a session time-out or a slide show, not a redirect."""
 
 _SNIFF_BYTES = 1024
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE | re.ASCII)
 _MARKUP = re.compile(rb"\xff\xfe|\xfe\xff|(\xef\xbb\xbf)?[\s\0]*<")
+_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(<\?[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html)")
+_DOCUMENTS = {Layer.BASE: DOCUMENTS, Layer.DAILY: DAILY_DOCUMENTS, Layer.REALTIME: DAILY_DOCUMENTS}
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]|^%PDF-")  # MIME Sniffing's binary data bytes
 
 
 class ContentFilter:
     def apply(self, page: Page, outbox: Outbox) -> None:
         fetch, lease = page.fetch, page.fetch.lease
-        if fetch.outcome is not Outcome.FETCHED:
-            _report(outbox, Visit(fetch))
-        elif (digest := _digest(page)) == lease.digest:
+        digest = _digest(page) if fetch.outcome is Outcome.FETCHED else b""
+        if lease.role in CALLS:
+            words = page.body[:_SNIFF_BYTES].decode("utf-8-sig", "replace").split()
+            _report(outbox, Visit(fetch, words=tuple(words[:1]) if lease.role is Role.KEY_FILE else ()))
+        elif fetch.outcome is Outcome.UNCHANGED or (digest and digest == lease.digest):
             _report(outbox, Visit(replace(fetch, outcome=Outcome.UNCHANGED)))
+            _list(outbox, lease, [no_news(lease)] if lease.role is Role.FEED else [])
+        elif not digest:
+            _report(outbox, Visit(fetch))
+        elif lease.role is not Role.PAGE and not _PAGE.match(page.body) and (listings := listings_of(page)):
+            outcome = Outcome.FEED if listings[0].role is Role.FEED else Outcome.SITEMAP
+            document = Document(lease.url, lease.number, fetch.finished_at, noindex=True)
+            _report(
+                outbox, Visit(replace(fetch, outcome=outcome), digest, essence=digest), document, no_links(lease.url)
+            )
+            _list(outbox, lease, listings)
+        elif lease.role is not Role.PAGE and not lease.endorsed:
+            _report(outbox, Visit(replace(fetch, outcome=Outcome.NOT_A_FEED)))
         elif not _is_html(page):
             noindex = read_directives(page.agent, page.robots_tags).noindex
-            visit = Visit(replace(fetch, outcome=Outcome.NOINDEX if noindex else Outcome.NOT_HTML), digest)
-            document = Document(lease.url, lease.number, fetch.finished_at, noindex=noindex)
+            # The body of such a file is not read, so only its validators can tell of a change.
+            essence = xxh3_64_digest((fetch.modified or fetch.etag).encode())
+            visit = Visit(
+                replace(fetch, outcome=Outcome.NOINDEX if noindex else Outcome.NOT_HTML), digest, essence=essence
+            )
+            document = Document(lease.url, lease.number, fetch.finished_at, noindex=noindex, urgent=lease.urgent)
             _report(outbox, visit, document, no_links(lease.url))
         else:
             _read_page(page, digest, outbox)
@@ -62,15 +93,28 @@ def _read_page(page: Page, digest: bytes, outbox: Outbox) -> None:
         found = group_links(lease.url, html.base, html.links)
     if noindex:
         fetch = replace(fetch, outcome=Outcome.NOINDEX)
-        document = Document(lease.url, lease.number, fetch.finished_at, noindex=True)
+        document = Document(lease.url, lease.number, fetch.finished_at, noindex=True, urgent=lease.urgent)
     else:
         # Pages with no text, such as galleries and frame sets, differ in ways that we do not see.
         content = xxh3_128_digest(f"{html.title}\0{html.text}".encode()) if html.text else b""
         title, text = html.title[:MAX_TITLE_CHARS], html.text[:MAX_TEXT_CHARS]
         language = language_of(html.language, text)
-        document = Document(lease.url, lease.number, fetch.finished_at, title, text, language, content)
+        document = Document(
+            lease.url, lease.number, fetch.finished_at, title, text, language, content, False, lease.urgent
+        )
+    essence = xxh3_64_digest(b"\0".join([html.title.encode(), html.main.encode(), *sorted(found.links.targets)]))
+    feeds = [] if nofollow else [normalise_or_nothing(href, html.base) for href in html.feeds]
     visit = Visit(
-        fetch, digest, document.content, _hint(html), found.bad, found.nofollow, found.excess + html.excess_links
+        fetch,
+        digest,
+        document.content,
+        _hint(html),
+        found.bad,
+        found.nofollow,
+        found.excess + html.excess_links,
+        essence,
+        document.language,
+        tuple(filter(None, feeds))[:MAX_FEEDS],
     )
     _report(outbox, visit, document, found)
 
@@ -78,11 +122,17 @@ def _read_page(page: Page, digest: bytes, outbox: Outbox) -> None:
 def _report(outbox: Outbox, visit: Visit, document: Document | None = None, found: PageLinks | None = None) -> None:
     lease = visit.fetch.lease
     partition = partition_of(fingerprint(lease.url), outbox.partitions)
-    outbox.send(HISTORY, partition, visit)
+    outbox.send(URGENT_HISTORY if lease.urgent else HISTORY, partition, visit)
     if document:
-        outbox.send(DOCUMENTS, partition, document)
+        outbox.send(URGENT_DOCUMENTS if lease.urgent else _DOCUMENTS[lease.layer], partition, document)
     if found and lease.endorsed:
         outbox.send(LINK_LOG, partition, LinkRecord(lease.number, lease.depth, found.links))
+
+
+def _list(outbox: Outbox, lease: Lease, listings: list[Listing]) -> None:
+    for listing in listings:
+        topic = FEED_ENTRIES if lease.urgent and listing.role is Role.FEED else LISTINGS
+        outbox.send(topic, partition_of(fingerprint(lease.url), outbox.partitions), listing)
 
 
 def _digest(page: Page) -> bytes:

@@ -8,6 +8,9 @@ class Outcome(StrEnum):
     UNCHANGED = auto()
     NOT_HTML = auto()
     NOINDEX = auto()
+    FEED = auto()
+    SITEMAP = auto()
+    NOT_A_FEED = auto()
     MOVED = auto()
     DIVERTED = auto()
     DIVERTED_OUT_OF_SCOPE = auto()
@@ -34,7 +37,7 @@ class Outcome(StrEnum):
     RETURNED = auto()
 
 
-SNAPSHOTS = frozenset({Outcome.FETCHED, Outcome.NOT_HTML, Outcome.NOINDEX})
+SNAPSHOTS = frozenset({Outcome.FETCHED, Outcome.NOT_HTML, Outcome.NOINDEX, Outcome.FEED, Outcome.SITEMAP})
 """The page was read whole, and replaces the stored copy."""
 
 URL_FAILURES = frozenset(
@@ -52,6 +55,9 @@ MEANING = {
     Outcome.UNCHANGED: "unchanged since the last fetch",
     Outcome.NOT_HTML: "not HTML, so found by anchors alone",
     Outcome.NOINDEX: "marked noindex",
+    Outcome.FEED: "read as a feed",
+    Outcome.SITEMAP: "read as a sitemap",
+    Outcome.NOT_A_FEED: "named as a feed or a sitemap, but it is neither",
     Outcome.MOVED: "moved permanently",
     Outcome.DIVERTED: "redirected for now, to a page that is crawled in its own right",
     Outcome.DIVERTED_OUT_OF_SCOPE: "redirected for now, to a page out of scope",

@@ -7,13 +7,17 @@ from msgspec import Meta, Struct, structs
 from anchorline.urls.scope import Scope
 from anchorline.urls.sites import without_scheme
 
+DAY_SECONDS = 86_400.0
 MAX_BODY_BYTES = 15 * 2**20
 MAX_TIMEOUT_SECONDS = 120
 
 Delay = Annotated[float, Meta(ge=0, le=86_400)]
 PerHost = Annotated[int, Meta(ge=1, le=256)]
 PageLimit = Annotated[int, Meta(ge=1, le=2**53)]
-DepthLimit = Annotated[int, Meta(ge=0, le=2**53)]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+Period = Annotated[float, Meta(title="TIME", ge=1, le=3650 * DAY_SECONDS)]
+"""Seconds. People write it with a unit, as `90s`, `15m`, `12h` or `60d`."""
+Recrawl = Literal["optimum", "patent"]
 
 
 def option(metavar: str, description: str) -> Meta:
@@ -33,16 +37,48 @@ class SiteRule(Struct, frozen=True, forbid_unknown_fields=True):
     """Replaces the policy's exclude patterns."""
     max_pages: PageLimit | None = None
     """The most URLs to fetch under the prefix."""
-    max_depth: DepthLimit | None = None
+    max_depth: Count | None = None
     """Replaces the policy's depth limit."""
     delay: Delay | None = None
     """Seconds between requests."""
     per_host: PerHost | None = None
     """Connections to the host."""
+    max_age: Period | None = None
+    """The longest that a page may go unchecked, in seconds."""
 
     def covers(self, url: str) -> bool:
         prefix, rest = without_scheme(self.prefix), without_scheme(url)
         return rest.startswith(prefix) and (prefix.endswith("/") or rest[len(prefix) :][:1] in ("", "/", "?", "&"))
+
+
+class Category(Struct, frozen=True, forbid_unknown_fields=True):
+    """URLs that have a share of the revisit budget. A URL must meet each test that is given."""
+
+    name: str
+    """Its name."""
+    share: Annotated[float, Meta(gt=0, le=100)]
+    """Its percentage of the budget."""
+    news: bool = False
+    """The URL came from a feed or a publisher, or is on a site that is known to change fast."""
+    languages: tuple[str, ...] = ()
+    """The page has one of these ISO 639 codes."""
+    file_types: tuple[str, ...] = ()
+    """The URL has one of these extensions; `html` stands for every web page."""
+    patterns: tuple[str, ...] = ()
+    """The URL matches one of these regular expressions."""
+
+
+class Publisher(Struct, frozen=True, forbid_unknown_fields=True):
+    """Someone whose sites are in scope, and who pushes their URLs."""
+
+    name: str
+    """Its name."""
+    sites: tuple[str, ...]
+    """Its regions: each a registrable domain, or a host or directory that ends in a slash."""
+    quota: Annotated[int, Meta(ge=1, le=10**7)] = 10_000
+    """How many URLs each of its sites may push in an epoch."""
+    key_hash: str = ""
+    """The SHA-256 of its key for the HTTP API, in hex."""
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,7 +88,7 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     include: Annotated[tuple[str, ...], option("REGEX", "Fetch only URLs that match one of these.")] = ()
     exclude: Annotated[tuple[str, ...], option("REGEX", "Fetch no URL that matches one of these.")] = ()
     max_pages: Annotated[PageLimit | None, option("N", "The most URLs to fetch, over all runs.")] = None
-    max_depth: Annotated[DepthLimit | None, option("N", "The most links from a seed; seeds are 0.")] = None
+    max_depth: Annotated[Count | None, option("N", "The most links from a seed; seeds are 0.")] = None
     delay: Annotated[Delay, option("SECONDS", "The pause between requests to a host.")] = 1.0
     per_host: Annotated[PerHost, option("N", "The most connections to a host.")] = 1
     user_agent: Annotated[str, option("TEXT", "The User-Agent header; robots.txt sees its name.")] = "Anchorline/0.1"
@@ -65,6 +101,24 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
         int, Meta(ge=1, le=MAX_BODY_BYTES), option("N", "The most bytes in a page, once decompressed.")
     ] = 10 * 2**20
     sites: Annotated[tuple[SiteRule, ...], Meta(description="Overrides by URL prefix; the longest wins.")] = ()
+    recrawl: Annotated[Recrawl, option("optimum|patent", "How revisits are chosen.")] = "optimum"
+    epoch: Annotated[Period, option("TIME", "The length of an epoch.")] = DAY_SECONDS
+    segments: Annotated[int, Meta(ge=1, le=10_000), option("N", "The base layer's segments.")] = 30
+    max_age: Annotated[Period, option("TIME", "The longest that a page may go unchecked.")] = 60 * DAY_SECONDS
+    revisit: Annotated[Period, option("TIME", "A site earns one revisit per page in this time.")] = 7 * DAY_SECONDS
+    min_revisits: Annotated[Count, option("N", "The fewest revisits that a site earns in an epoch.")] = 50
+    budget: Annotated[PageLimit | None, option("N", "Revisits per epoch for all sites, in place of their own.")] = None
+    realtime_budget: Annotated[Count, option("N", "More revisits per epoch, for the real-time layer.")] = 20_000
+    capacity: Annotated[PageLimit | None, option("N", "The most URLs to keep; the lowest ranks are dropped.")] = None
+    daily_capacity: Annotated[Count, option("N", "The most URLs in the daily layer.")] = 1_000_000
+    realtime_capacity: Annotated[Count, option("N", "The most URLs in the real-time layer.")] = 100_000
+    fast_sites: Annotated[tuple[str, ...], option("SITE", "A site that is known to change fast.")] = ()
+    trusted: Annotated[tuple[str, ...], option("SITE", "A trusted site; by default, those of the seeds.")] = ()
+    feed_sites: Annotated[Count, option("N", "Poll discovered feeds for this many of the best sites.")] = 15_000
+    quota: Annotated[Count, option("N", "How many URLs a trusted site may push in an epoch.")] = 1000
+    public_url: Annotated[str, option("URL", "Where WebSub hubs reach our server.")] = ""
+    categories: Annotated[tuple[Category, ...], Meta(description="Shares of the budget; the first match wins.")] = ()
+    publishers: Annotated[tuple[Publisher, ...], Meta(description="Those who push URLs.")] = ()
 
     def rule_for(self, url: str) -> SiteRule | None:
         if not self.sites:
@@ -82,7 +136,15 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
         del overrides["prefix"]
         return structs.replace(self, **overrides)
 
+    @property
+    def shortest_gap(self) -> float:
+        """No URL is revisited sooner."""
+        return min(60.0, self.epoch / 10)
+
+    def published_regions(self) -> set[str]:
+        return {region for publisher in self.publishers for region in publisher.sites}
+
     def bounds(self) -> object:
-        """The part that decides which URLs are in scope."""
+        """The part that decides which URLs the seeds bring into scope."""
         rules = [(rule.prefix, rule.scope, rule.include, rule.exclude) for rule in self.sites]
         return self.scope, self.include, self.exclude, rules

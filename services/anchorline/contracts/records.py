@@ -17,38 +17,25 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     pass
 
 
-class Action(StrEnum):
-    SET_POLICY = auto()
+class Layer(StrEnum):
+    BASE = auto()
+    DAILY = auto()
+    REALTIME = auto()
+
+
+class Role(StrEnum):
+    """What a URL is fetched as. A seed may prove to be a page, a feed or a sitemap."""
+
+    PAGE = auto()
     SEED = auto()
-    REFRESH = auto()
+    FEED = auto()
+    SITEMAP = auto()
+    KEY_FILE = auto()
+    HUB = auto()
 
 
-class Command(Record, frozen=True):
-    """An operator's order to one scheduler partition."""
-
-    action: Action
-    """What to do."""
-    policy: Policy | None = None
-    """The new policy, for `set_policy`."""
-    urls: tuple[str, ...] = ()
-    """Normalised URLs of this partition, for `seed`."""
-    exempt: bool = False
-    """Whether the seeds' hosts may be on private addresses."""
-
-
-class Claim(Record, frozen=True):
-    """A scheduler partition's request for a share of the page limit, or partition 0's grant of one."""
-
-    partition: int
-    """The partition that asks, or is granted."""
-    granted: bool
-    """False in a request, true in a grant."""
-    revision: int
-    """How many times the page limit has changed, as the sender knows it."""
-    used: int
-    """How many URLs the partition has fetched or leased."""
-    total: int
-    """How many it wants, or may have, in all."""
+CALLS = (Role.KEY_FILE, Role.HUB)
+"""Requests that a site has asked for. They are no part of the frontier, and robots.txt does not govern them."""
 
 
 class Discoveries(Record, frozen=True):
@@ -85,6 +72,14 @@ class Lease(Record, frozen=True):
     """The stored copy's Last-Modified."""
     digest: bytes = b""
     """A hash of the answer that the stored copy came from."""
+    role: Role = Role.PAGE
+    """What the URL is fetched as."""
+    layer: Layer = Layer.BASE
+    """Its layer."""
+    urgent: bool = False
+    """Whether it travels in the real-time lane."""
+    form: str = ""
+    """What to post to a WebSub hub, form-encoded."""
 
 
 class FetchRequest(Record, frozen=True):
@@ -131,6 +126,8 @@ class Fetch(Record, frozen=True):
     """The host must not be asked before this time."""
     crawl_delay: float = 0.0
     """The host's Crawl-delay."""
+    sitemaps: tuple[str, ...] = ()
+    """For a seed, the sitemaps that its host's robots.txt names."""
 
 
 class Page(Record, frozen=True):
@@ -146,6 +143,8 @@ class Page(Record, frozen=True):
     """The name that we go by in robots rules, in lower case."""
     body: bytes = b""
     """The body, decompressed."""
+    link_headers: tuple[str, ...] = ()
+    """The Link headers, unless the URL is fetched as a page."""
 
 
 class Visit(Record, frozen=True):
@@ -165,6 +164,43 @@ class Visit(Record, frozen=True):
     """Links that the page asks us not to follow."""
     excess_links: int = 0
     """Links past the limit for one page."""
+    essence: bytes = b""
+    """A hash of the main text and the links' targets. The page has changed when this has."""
+    language: str = ""
+    """The page's language."""
+    feeds: tuple[str, ...] = ()
+    """The feeds that the page names."""
+    words: tuple[str, ...] = ()
+    """The first words of a key file."""
+
+
+class Listing(Record, frozen=True):
+    """The entries of a feed, newest first, or some of those of a sitemap."""
+
+    source: str
+    """The feed or sitemap."""
+    version: int
+    """The lease that fetched it."""
+    role: Role
+    """`feed` or `sitemap`."""
+    urls: list[str]
+    """The entries' normalised URLs. A feed that has not changed has none."""
+    times: list[float]
+    """When each says that it was published or last changed, or 0."""
+    periods: list[float]
+    """How often each says that it changes, in seconds, or 0. Empty for a feed."""
+    index: bool = False
+    """Whether the entries are sitemaps."""
+    home: str = ""
+    """The home page that a feed names."""
+    hub: str = ""
+    """The WebSub hub that it names."""
+    topic: str = ""
+    """Its own name at that hub."""
+    depth: int = -1
+    """The feed's depth, once its own partition has passed this on to that of its blog."""
+    adopt: bool = False
+    """Whether the home page is to become a seed."""
 
 
 class Document(Record, frozen=True):
@@ -186,6 +222,8 @@ class Document(Record, frozen=True):
     """The content key."""
     noindex: bool = False
     """Whether the page must not be found at all."""
+    urgent: bool = False
+    """Whether it is to be indexed at once."""
 
 
 class Links(Record, frozen=True):
@@ -216,6 +254,7 @@ class LinkRecord(Record, frozen=True):
 
 class Fate(StrEnum):
     DEAD = auto()
+    BLOCKED = auto()
     WITHHELD = auto()
     REDIRECTED = auto()
 
@@ -228,26 +267,45 @@ class Deletion(Record, frozen=True):
     version: int
     """The lease that showed it. At 0 it holds only for a page with no stored copy."""
     fate: Fate
-    """A dead URL is never found; a withheld one is found by its anchors; a redirect is an alias."""
+    """A dead or blocked URL is never found; a withheld one is found by its anchors; a redirect is an alias."""
     location: str = ""
     """Where it redirects to."""
     endorsed: bool = True
     """Whether a redirect passes on rank."""
 
 
+class RankOrder(Record, frozen=True):
+    """The policy's part for the ranker. It also asks for a run now."""
+
+    trusted: tuple[bytes, ...]
+    """The tags of the trusted sites; with none, the seeds' sites are."""
+    leaders: int
+    """How many of the best sites lead."""
+
+
 class Standings(Record, frozen=True):
     """What one scheduler batch changed about its URLs."""
 
-    entered: list[bytes]
+    entered: tuple[bytes, ...] = ()
     """URLs that are now endorsed and in scope."""
-    left: list[bytes]
+    left: tuple[bytes, ...] = ()
     """URLs that no longer are."""
-    deletions: list[Deletion]
+    deletions: tuple[Deletion, ...] = ()
     """Pages whose copies no longer stand."""
-    nearer: list[bytes]
+    nearer: tuple[bytes, ...] = ()
     """Pages to which a shorter path was found."""
-    depths: list[int]
+    depths: tuple[int, ...] = ()
     """Their new depths."""
+    moved: tuple[bytes, ...] = ()
+    """URLs that are in another layer."""
+    layers: tuple[Layer, ...] = ()
+    """Their new layers."""
+    seeded: tuple[bytes, ...] = ()
+    """The tags of sites that now have a seed."""
+    unseeded: tuple[bytes, ...] = ()
+    """Those of sites that no longer do."""
+    order: RankOrder | None = None
+    """An order for the ranker."""
 
 
 class Member(Record, frozen=True):
@@ -340,6 +398,7 @@ class LinkMap(Record, frozen=True):
 
 class Phase(StrEnum):
     START = auto()
+    TALLY = auto()
     ASK = auto()
     ANSWER = auto()
     FLOW = auto()
@@ -353,9 +412,10 @@ class Exchange(Record, frozen=True):
     sender: int
     """The sending partition."""
     phase: Phase
-    """`ask` lists link targets, `answer` marks those that are nodes, and `flow` gives the rank sent to each."""
+    """`ask` lists link targets, `answer` marks those that are nodes, and `flow` gives the rank sent to each.
+    A `tally` gives numbers about the sender's sites."""
     round: int = 0
-    """The round of a `flow`."""
+    """How many messages the sender has sent before in this run."""
     piece: int = 0
     """This piece's position in the message."""
     pieces: int = 1
@@ -371,3 +431,7 @@ class Ranks(Record, frozen=True):
     """The pages' fingerprints."""
     ranks: list[float]
     """Their ranks, where the average is 1."""
+    leading: tuple[bytes, ...] = ()
+    """The tags of sites that are now among the best by BlogRank."""
+    trailing: tuple[bytes, ...] = ()
+    """Those of sites that no longer are."""

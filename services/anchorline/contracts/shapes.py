@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -33,6 +34,23 @@ class Outbox:
         return messages
 
 
+class Duty(Enum):
+    """What a runtime is there to do."""
+
+    TIDY = auto()
+    """Carry out the operator's orders, and fetch nothing."""
+    CRAWL = auto()
+    """Fetch what has not been fetched."""
+    KEEP_FRESH = auto()
+    """Also revisit pages and poll feeds, for ever."""
+
+
+class Projected(NamedTuple):
+    """A runtime tells a stage that its projection shows all urgent rows that were committed before a time."""
+
+    before: float
+
+
 @dataclass(frozen=True)
 class Seat:
     """What a stage is given: one partition of its service."""
@@ -42,6 +60,7 @@ class Seat:
     partition: int
     alone: bool = False
     """Every service starts and stops with this stage, so nothing that it sent to the fetcher before is in flight."""
+    duty: Duty = Duty.KEEP_FRESH
 
 
 class Stage(Protocol):
@@ -58,8 +77,8 @@ class Stage(Protocol):
     def busy(self, now: float) -> bool:
         """Whether a crawl must wait for this stage, leaving aside work that it holds back to do in bulk."""
 
-    def settle(self) -> bool:
-        """Make held-back work due at once, and say whether there was any."""
+    def settle(self, now: float) -> bool:
+        """Make held-back work due at once, and say whether there was any. Work that never ends waits for a moment."""
 
 
 class Transform(Protocol):
@@ -97,11 +116,14 @@ class Fetcher(Protocol):
 class Projection(Protocol):
     """A view of one stage partition's committed rows, kept in files of its own. It can be rebuilt from the rows."""
 
-    def touched(self, keys: Sequence[bytes]) -> tuple[set[bytes], set[bytes]]:
-        """The subjects that writes to these store keys put out of date: those to update soon, and those in bulk."""
+    def touched(self, keys: Sequence[bytes]) -> tuple[set[bytes], set[bytes], set[bytes]]:
+        """The subjects that these writes put out of date: those to update at once, soon, and in bulk."""
 
     def update(self, backend: Backend, subjects: Iterable[bytes]) -> None:
         """Bring the subjects up to date, durably. This blocks, and runs beside the stage on another thread."""
+
+    def rest(self, finish: bool) -> None:
+        """Let go of the files, and of all since the last whole update. `finish` waits for work in the background."""
 
 
 @dataclass(frozen=True)

@@ -140,11 +140,16 @@ class Queue(Table[V]):
         floor, end = self._floors.get(group, group), past(group)
         if floor == end:
             return []
+        if limit == 1 and (first := self.get(floor)) is not None:
+            return [(floor, first)]
         rows = self.take(limit, group, floor)
         if len(self._floors) >= MAX_FLOORS:
             self._floors.clear()
         self._floors[group] = rows[0][0] if rows else end
         return rows
+
+    def rest(self, group: bytes = b"") -> Iterator[tuple[bytes, V]]:
+        return self.scan(group, self._floors.get(group, group))
 
 
 class Cell(Generic[V]):

@@ -1,6 +1,11 @@
 """The records that publishers and operators meet: submissions, receipts and dead letters."""
 
+from enum import StrEnum, auto
+
 from anchorline.contracts.records import Record
+
+BAD_KEY = "the IndexNow key was not verified"
+"""Starts the reason of such a refusal."""
 
 
 class Submission(Record, frozen=True):
@@ -9,7 +14,13 @@ class Submission(Record, frozen=True):
     url: str
     """The URL."""
     id: str = ""
-    """The publisher's name for this submission, which its receipt carries."""
+    """The publisher's name for this submission, which its receipts carry."""
+    feed: bool = False
+    """Whether the URL is a feed, to be subscribed and polled now."""
+    key_file: str = ""
+    """For IndexNow: the URL of a file that must hold `site_key`."""
+    site_key: str = ""
+    """For IndexNow: the key."""
 
 
 class Arrival(Record, frozen=True):
@@ -40,10 +51,25 @@ class Submitted(Record, frozen=True):
     """The key of its message."""
     url: str
     """The normalised URL."""
+    feed: bool = False
+    """Whether it is a feed."""
+    key_file: str = ""
+    """The normalised URL of a file that must hold `site_key`, or nothing."""
+    site_key: str = ""
+    """An IndexNow key."""
 
 
-class Receipt(Record, frozen=True):
-    """What became of a submission."""
+class Result(StrEnum):
+    ACCEPTED = auto()
+    REFUSED = auto()
+    INDEXED = auto()
+    POLLED = auto()
+    REDIRECTED = auto()
+    FAILED = auto()
+
+
+class Receipt(Record, frozen=True, array_like=False):
+    """What became of a submission. One that is accepted gets a second receipt, with how it ended."""
 
     id: str
     """The submission's id; or, where it gave none, its message's partition and offset, as `0:17`."""
@@ -51,12 +77,29 @@ class Receipt(Record, frozen=True):
     """The key of its message."""
     url: str
     """The normalised URL; empty where none could be read."""
-    accepted: bool
-    """Whether the URL will be fetched."""
+    result: Result
+    """First `accepted` or `refused`. Then `indexed`, `polled` for a feed, `redirected` or `failed`."""
     reason: str
-    """Why it was refused."""
+    """Why it was refused, waits or failed; or where it redirects to."""
     at: float
     """When that was decided, in seconds since 1970."""
+
+    @property
+    def accepted(self) -> bool:
+        return self.result is not Result.REFUSED
+
+    @property
+    def first(self) -> bool:
+        return self.result in (Result.ACCEPTED, Result.REFUSED)
+
+
+class Promise(Record, frozen=True):
+    """A submitted page has been fetched. The anchor indexer sends its receipt once search can find it."""
+
+    submitted: Submitted
+    """The submission."""
+    version: int
+    """The version of the page that answers it."""
 
 
 class DeadLetter(Record, frozen=True):

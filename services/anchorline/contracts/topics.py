@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from anchorline.contracts import records, submissions
+from anchorline.contracts import commands, records, submissions
 
 R = TypeVar("R", bound=records.Record)
 T = TypeVar("T")
@@ -21,7 +21,7 @@ class Topic(Generic[R]):
     name: str
     record: type[R]
     urgent: bool = False
-    """Its reader commits at once, where it would otherwise wait for a batch to fill."""
+    """It overtakes the other topics, and its reader commits at once, where it would wait for a batch to fill."""
     public: bool = False
     """Others write or read it, so it expires by time. An internal topic is trimmed behind its readers."""
     key: Callable[[R], str] | None = None
@@ -32,12 +32,21 @@ SUBMISSIONS = Topic("feed-submissions", submissions.Submission, public=True, key
 RECEIPTS = Topic("submission-receipts", submissions.Receipt, public=True, key=lambda receipt: receipt.id)
 DEAD_LETTERS = Topic("dead-letters", submissions.DeadLetter, public=True, key=lambda letter: letter.service)
 SUBMITTED = Topic("discoveries.realtime", submissions.Submitted, urgent=True)
-COMMANDS = Topic("commands", records.Command, urgent=True)
-CLAIMS = Topic("claims", records.Claim, urgent=True)
+PROMISES = Topic("promises", submissions.Promise, urgent=True)
+COMMANDS = Topic("commands", commands.Command, urgent=True)
+CLAIMS = Topic("claims", commands.Claim, urgent=True)
+CENSUS = Topic("census", commands.Count)
 DISCOVERIES = Topic("discoveries.batch", records.Discoveries)
+FEED_ENTRIES = Topic("feed-entries", records.Listing, urgent=True)
+LISTINGS = Topic("listings", records.Listing)
+URGENT_FETCH_REQUESTS = Topic("fetch-requests.realtime", records.FetchRequest, urgent=True)
 FETCH_REQUESTS = Topic("fetch-requests.batch", records.FetchRequest)
+URGENT_PAGES = Topic("pages.realtime", records.Page, urgent=True)
 PAGES = Topic("pages.batch", records.Page)
+URGENT_HISTORY = Topic("history.realtime", records.Visit, urgent=True)
 HISTORY = Topic("history", records.Visit)
+URGENT_DOCUMENTS = Topic("documents.realtime", records.Document, urgent=True)
+DAILY_DOCUMENTS = Topic("documents.daily", records.Document)
 DOCUMENTS = Topic("documents.base", records.Document)
 LINK_LOG = Topic("link-log", records.LinkRecord)
 STANDINGS = Topic("standings", records.Standings)

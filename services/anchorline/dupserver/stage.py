@@ -54,7 +54,7 @@ class Dupserver:
     def busy(self, now: float) -> bool:
         return self.next_due() <= now
 
-    def settle(self) -> bool:
+    def settle(self, now: float) -> bool:
         return False
 
     def _update(self, member: Member) -> bool:

@@ -7,8 +7,9 @@ from time import monotonic, time
 import aiohttp
 from yarl import URL
 
-from anchorline.contracts.media import may_be_html
+from anchorline.contracts.media import may_be_html, may_list_urls
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.records import CALLS, Role
 from anchorline.fetcher.answers import SUCCESSES, THROTTLES, Answer, printable
 from anchorline.fetcher.dns import OVERRIDES, Resolver
 from anchorline.fetcher.errand import Errand, Failure
@@ -63,7 +64,7 @@ class Client:
         gates = self._gates
         host_gate, address_gate = gates.of_host(host), gates.of_address(await self._address(host, permit))
         host_gate.assume_used(errand.adopted_at)
-        await gates.enter(host_gate, address_gate, pace, deadline)
+        await gates.enter(host_gate, address_gate, pace, deadline, errand.lease.urgent)
         try:
             answer = await self._send(errand, url, headers, robots)
             if answer.status in THROTTLES:
@@ -71,7 +72,7 @@ class Client:
                 host_gate.close((answer.retry_after(now) or now + THROTTLE_SECONDS) - now)
             return answer
         finally:
-            gates.leave(host_gate, address_gate, brief=robots)
+            gates.leave(host_gate, address_gate, robots, errand.lease.urgent)
 
     async def _address(self, host: str, permit: Permit) -> str:
         addresses = await self._resolver.addresses(name_of(host))
@@ -81,17 +82,20 @@ class Client:
         raise Failure(Outcome.PRIVATE_ADDRESS, addresses[0])
 
     async def _send(self, errand: Errand, url: str, headers: Mapping[str, str], robots: bool) -> Answer:
-        policy, started = errand.request.policy, monotonic()
+        policy, lease, started = errand.request.policy, errand.lease, monotonic()
         try:
-            async with self._session.get(
+            async with self._session.request(
+                "POST" if lease.form else "GET",
                 URL(url, encoded=True),
+                data=lease.form.encode() or None,
                 headers={"User-Agent": policy.user_agent, "Accept": _ACCEPT, **headers},
                 allow_redirects=False,
                 timeout=aiohttp.ClientTimeout(policy.timeout, ceil_threshold=policy.timeout + 1),
             ) as response:
                 status = response.status
-                if status in SUCCESSES and (robots or may_be_html(response.headers.get("Content-Type", ""))):
-                    body, whole = await _read(response, MAX_ROBOTS_BYTES if robots else policy.max_bytes)
+                if status in SUCCESSES and (robots or _wanted(lease.role, response.headers.get("Content-Type", ""))):
+                    small = robots or lease.role in CALLS
+                    body, whole = await _read(response, MAX_ROBOTS_BYTES if small else policy.max_bytes)
                 else:
                     body, whole = b"", True
                     if (response.content_length or 0) <= DRAINED_BYTES:
@@ -109,6 +113,12 @@ class Client:
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
             reason = str(getattr(error, "message", error))
             raise Failure(Outcome.BAD_RESPONSE, " ".join(printable(reason).split())[:200]) from None
+
+
+def _wanted(role: Role, content_type: str) -> bool:
+    if role is Role.PAGE:
+        return may_be_html(content_type)
+    return role is not Role.SEED or may_be_html(content_type) or may_list_urls(content_type)
 
 
 async def _read(response: aiohttp.ClientResponse, limit: int) -> tuple[bytes, bool]:

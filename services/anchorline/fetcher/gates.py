@@ -1,6 +1,7 @@
 """Politeness: when a request may start. Times here are on the monotonic clock."""
 
 import asyncio
+from contextlib import nullcontext
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -12,6 +13,7 @@ HOSTS_PER_ADDRESS = 4
 """One address takes the load of this many hosts, however many it serves."""
 
 MAX_CONNECTIONS = 512
+MAX_URGENT_CONNECTIONS = 256
 START_WITHIN_SECONDS = 60.0
 """A lease that must wait longer goes back to the scheduler."""
 
@@ -40,9 +42,11 @@ class Gate:
     def __init__(self) -> None:
         self.line = asyncio.Lock()
         self.closed_until = -inf
+        self.uses = 0
         self._last_used = -inf
         self._brief = True
         self._open = 0
+        self._hurrying = 0
         self._freed = asyncio.Event()
 
     def assume_used(self, at: float) -> None:
@@ -57,22 +61,29 @@ class Gate:
     def opens_at(self, delay: float) -> float:
         return max(self.closed_until, self._last_used + (min(delay, BRIEF_WAIT_SECONDS) if self._brief else delay))
 
-    async def wait(self, pace: Pace, deadline: float) -> None:
-        """Only the holder of `line` waits here, so that one sleeper wakes for each turn."""
-        while True:
-            now, opens_at = monotonic(), self.opens_at(pace.delay)
-            if self.closed_until > now or max(now, opens_at) > deadline:
-                raise Later(opens_at)
-            if self._open >= pace.connections:
-                self._freed.clear()
-                await self._freed.wait()
-            elif opens_at > now:
-                await asyncio.sleep(opens_at - now + _TIMER_SLACK_SECONDS)
-            else:
-                return
+    async def wait(self, pace: Pace, deadline: float, urgent: bool = False) -> None:
+        """Only the holder of `line` waits here, so that one sleeper wakes for each turn; or an urgent request."""
+        self._hurrying += urgent
+        try:
+            while True:
+                now, opens_at = monotonic(), self.opens_at(pace.delay)
+                if self.closed_until > now or max(now, opens_at) > deadline:
+                    raise Later(opens_at)
+                if self._open >= pace.connections or (self._hurrying and not urgent):
+                    self._freed.clear()
+                    await self._freed.wait()
+                elif opens_at > now:
+                    await asyncio.sleep(opens_at - now + _TIMER_SLACK_SECONDS)
+                else:
+                    return
+        finally:
+            if urgent:
+                self._hurrying -= 1
+                self._freed.set()
 
     def enter(self) -> None:
         self._open += 1
+        self.uses += 1
         self._last_used = monotonic()
 
     def leave(self, brief: bool) -> None:
@@ -85,7 +96,7 @@ class Gates:
     def __init__(self) -> None:
         self._gates: WeakValueDictionary[tuple[bool, str], Gate] = WeakValueDictionary()
         self._recent: LRUCache[tuple[bool, str], Gate] = LRUCache(KEPT_GATES)
-        self._connections = asyncio.Semaphore(MAX_CONNECTIONS)
+        self._connections = asyncio.Semaphore(MAX_CONNECTIONS), asyncio.Semaphore(MAX_URGENT_CONNECTIONS)
         self._allowed_until = inf
         self._renewed = asyncio.Event()
 
@@ -99,26 +110,32 @@ class Gates:
     def of_address(self, address: str) -> Gate:
         return self._gate((True, address))
 
-    async def enter(self, host: Gate, address: Gate, pace: Pace, deadline: float) -> None:
-        """Raises Later. Otherwise `leave` must follow."""
+    async def enter(self, host: Gate, address: Gate, pace: Pace, deadline: float, urgent: bool) -> None:
+        """Raises Later. Otherwise `leave` must follow. An urgent request waits behind no other host's."""
+        shared = Pace(pace.connections * HOSTS_PER_ADDRESS, pace.delay / HOSTS_PER_ADDRESS)
+        connections = self._connections[urgent]
         async with host.line:
             await host.wait(pace, deadline)
-            async with address.line:
-                await address.wait(Pace(pace.connections * HOSTS_PER_ADDRESS, pace.delay / HOSTS_PER_ADDRESS), deadline)
-                await self._connections.acquire()
-                while monotonic() > self._allowed_until:
-                    self._connections.release()
-                    self._renewed.clear()
-                    await self._renewed.wait()
-                    await self._connections.acquire()
+            async with nullcontext() if urgent else address.line:
+                while True:
+                    await address.wait(shared, deadline, urgent)
+                    if monotonic() > self._allowed_until:
+                        self._renewed.clear()
+                        await self._renewed.wait()
+                        continue
+                    uses = address.uses
+                    await connections.acquire()
+                    if address.uses == uses and monotonic() <= self._allowed_until:
+                        break
+                    connections.release()
                 if host.closed_until > monotonic():
-                    self._connections.release()
+                    connections.release()
                     raise Later(host.closed_until)
                 host.enter()
                 address.enter()
 
-    def leave(self, host: Gate, address: Gate, brief: bool) -> None:
-        self._connections.release()
+    def leave(self, host: Gate, address: Gate, brief: bool, urgent: bool) -> None:
+        self._connections[urgent].release()
         host.leave(brief)
         address.leave(brief=True)
 

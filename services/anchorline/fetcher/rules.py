@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from protego import Protego
 
 MAX_CRAWL_DELAY_SECONDS = 7 * 86_400.0
+MAX_SITEMAPS = 1000
 
 _TOKEN = re.compile(r"[\w-]*", re.ASCII)
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -25,6 +27,7 @@ class Rules:
         self._parser = Protego.parse("\n".join(_address(line, agent) for line in lines)) if body else None
         delay = self._parser.crawl_delay(_OURS) if self._parser else None
         self.crawl_delay = min(MAX_CRAWL_DELAY_SECONDS, delay or 0.0)
+        self.sitemaps = tuple(islice(self._parser.sitemaps, MAX_SITEMAPS)) if self._parser else ()
 
     def allow(self, url: str) -> bool:
         return self._parser is None or self._parser.can_fetch(url, _OURS)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from math import inf
 from time import monotonic
 
-from anchorline.contracts.records import FetchRequest
+from anchorline.contracts.records import CALLS, FetchRequest
 from anchorline.contracts.shapes import Emit, Message
-from anchorline.contracts.topics import PAGES
+from anchorline.contracts.topics import PAGES, URGENT_PAGES
+from anchorline.fetcher.call import call
 from anchorline.fetcher.client import Client
 from anchorline.fetcher.errand import Errand
 from anchorline.fetcher.gates import Gates
@@ -27,6 +28,7 @@ class Receipt:
 class HostQueue:
     partition: int
     errands: deque[tuple[Errand, Receipt]] = field(default_factory=deque)
+    urgent: deque[tuple[Errand, Receipt]] = field(default_factory=deque)
     workers: set[asyncio.Task[None]] = field(default_factory=set)
 
 
@@ -46,10 +48,13 @@ class HostQueues:
         queue = self._queues.setdefault(record.host, HostQueue(partition))
         receipt = Receipt(len(record.leases), self._loop.create_future())
         now, adopted_at = monotonic(), self._adopted_at.get(partition, -inf)
-        queue.errands.extend((Errand(record, lease, now, adopted_at), receipt) for lease in record.leases)
+        for lease in record.leases:
+            (queue.urgent if lease.urgent else queue.errands).append((Errand(record, lease, now, adopted_at), receipt))
         connections = max([record.policy.per_host, *(rule.per_host or 0 for rule in record.policy.sites)])
-        for _ in range(min(len(queue.errands), connections - len(queue.workers))):
-            queue.workers.add(self._loop.create_task(self._work(record.host, queue)))
+        # The other workers may be waiting for the filter, so an urgent request brings one more.
+        room = connections + bool(queue.urgent) - len(queue.workers)
+        for _ in range(min(len(queue.errands) + len(queue.urgent), room)):
+            queue.workers.add(self._loop.create_task(self._work(record.host, queue, len(queue.workers) >= connections)))
         return receipt.done
 
     def adopt(self, partition: int) -> None:
@@ -63,6 +68,7 @@ class HostQueues:
             if queue.partition == partition:
                 del self._queues[host]
                 queue.errands.clear()
+                queue.urgent.clear()
                 for worker in queue.workers:
                     worker.cancel()
 
@@ -76,14 +82,17 @@ class HostQueues:
             await asyncio.gather(*workers, return_exceptions=True)
             await self._client.close()
 
-    async def _work(self, host: str, queue: HostQueue) -> None:
+    async def _work(self, host: str, queue: HostQueue, extra: bool) -> None:
         try:
-            while queue.errands:
-                errand, receipt = queue.errands.popleft()
-                page = await Visit(errand, self._client, self._robots, self._gates).page()
+            while queue.urgent or (queue.errands and not (extra and len(queue.workers) > 1)):
+                errand, receipt = (queue.urgent or queue.errands).popleft()
+                if errand.lease.role in CALLS:
+                    page = await call(errand, self._client)
+                else:
+                    page = await Visit(errand, self._client, self._robots, self._gates).page()
                 # By the page's own part of its fingerprint, so that one large site keeps every filter busy.
                 partition = partition_of(fingerprint(errand.lease.url)[SITE_BYTES:], self._partitions)
-                await self._emit(Message(PAGES, partition, page))
+                await self._emit(Message(URGENT_PAGES if errand.lease.urgent else PAGES, partition, page))
                 receipt.unanswered -= 1
                 if not receipt.unanswered:
                     receipt.done.set_result(None)

@@ -6,7 +6,7 @@ from aiohttp import CookieJar
 from yarl import URL
 
 from anchorline.contracts.outcomes import HOST_FAILURES, MEANING, Outcome
-from anchorline.contracts.records import Fetch, Lease, Page
+from anchorline.contracts.records import Fetch, Lease, Page, Role
 from anchorline.fetcher.answers import PERMANENT_REDIRECTS, REDIRECTS, SUCCESSES, THROTTLES, Answer
 from anchorline.fetcher.client import Client
 from anchorline.fetcher.errand import Errand, Failure
@@ -42,6 +42,7 @@ class Visit:
         self._crawl_delay = errand.request.crawl_delay
         self._delay = 0.0
         self._jar: CookieJar | None = None
+        self._sitemaps: tuple[str, ...] = ()
 
     async def page(self) -> Page:
         try:
@@ -61,6 +62,7 @@ class Visit:
         pace = Pace(policy.per_host, max(policy.delay, rules.crawl_delay))
         if host_of(url) == errand.request.host:
             self._crawl_delay, self._delay = rules.crawl_delay, pace.delay
+            self._sitemaps = rules.sitemaps if errand.lease.role is Role.SEED else ()
         if not rules.allow(url):
             raise Failure(Outcome.REDIRECT_REFUSED, url) if self._hops else Failure(Outcome.DISALLOWED)
         if self._jar is None:
@@ -87,6 +89,7 @@ class Visit:
                 answer.values("X-Robots-Tag"),
                 agent_name(self._errand.request.policy.user_agent),
                 answer.body,
+                () if self._errand.lease.role is Role.PAGE else answer.values("Link"),
             )
         if status == 304:
             if self._hops or not _conditions(self._errand.lease):
@@ -146,6 +149,7 @@ class Visit:
             clock - self._errand.received_at,
             wait_until,
             self._crawl_delay,
+            self._sitemaps,
         )
 
 

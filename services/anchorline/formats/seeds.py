@@ -1,10 +1,12 @@
-"""A list of seeds: a URL or a domain on each line, with blank lines and `#` comments."""
+"""A file of seeds: OPML, or a URL or a domain on each line, with blank lines and `#` comments."""
 
 import logging
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from anchorline.errors import InputError
+from anchorline.formats.opml import feeds_in, is_opml
 from anchorline.formats.text import UNREADABLE, read_text
 from anchorline.urls.normalise import BadUrl, from_typed
 
@@ -22,8 +24,9 @@ def read_seeds(path: Path) -> list[str]:
     """A bad line is logged with its number, and the rest load."""
     seeds: list[str] = []
     problems: list[str] = []
-    for number, line in enumerate(read_text(path, MAX_SEED_FILE_BYTES).split("\n"), 1):
-        if entry := _COMMENT.sub("", line.strip(_PADDING)).strip(_PADDING):
+    text = read_text(path, MAX_SEED_FILE_BYTES)
+    for number, entry in feeds_in(text) if is_opml(text) else _lines(text):
+        if entry:
             try:
                 seeds.append(_seed(entry))
             except BadUrl as error:
@@ -35,6 +38,11 @@ def read_seeds(path: Path) -> list[str]:
     if len(problems) > REPORTED_LINES:
         log.warning("%s: %d more lines were skipped", path, len(problems) - REPORTED_LINES)
     return seeds
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        yield number, _COMMENT.sub("", line.strip(_PADDING)).strip(_PADDING)
 
 
 def _seed(entry: str) -> str:

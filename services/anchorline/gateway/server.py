@@ -1,10 +1,15 @@
 """Serves one crawl, in a data folder or on a cluster."""
 
 import logging
-from threading import Event
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from anchorline.api import Anchorline
+from anchorline.gateway.indexnow import indexnow_routes
 from anchorline.gateway.routes import api_routes, cluster_routes
+from anchorline.gateway.submissions import submission_routes
+from anchorline.gateway.websub import websub_routes
 from anchorline.runtime.remote.server import bind, serving
 
 DEFAULT_LISTEN = "127.0.0.1:8700"
@@ -12,15 +17,18 @@ DEFAULT_LISTEN = "127.0.0.1:8700"
 log = logging.getLogger("anchorline")
 
 
-def serve(anchorline: Anchorline, stopping: Event) -> None:
+def listen(anchorline: Anchorline) -> socket.socket:
+    return bind(anchorline.settings.listen or DEFAULT_LISTEN, anchorline.settings.token)
+
+
+@contextmanager
+def served(anchorline: Anchorline, listener: socket.socket) -> Iterator[None]:
     settings, cluster = anchorline.settings, anchorline.cluster
-    listen = settings.listen or DEFAULT_LISTEN
     ready = cluster.partition_count if cluster else anchorline.status
-    with bind(listen, settings.token) as listener:
-        ready()
-        url = f"http://{listen.rpartition(':')[0]}:{listener.getsockname()[1]}"
-        with serving(
-            listener, settings.token, api_routes(anchorline) + (cluster_routes(cluster) if cluster else []), ready
-        ):
-            log.info("serving %s/api/search?q=", url)
-            stopping.wait()
+    ready()
+    url = f"http://{(settings.listen or DEFAULT_LISTEN).rpartition(':')[0]}:{listener.getsockname()[1]}"
+    routes = api_routes(anchorline) + (cluster_routes(cluster) if cluster else [])
+    public = submission_routes(anchorline) + indexnow_routes(anchorline) + websub_routes(anchorline)
+    with serving(listener, settings.token, routes, ready, public):
+        log.info("serving %s/api/search?q=", url)
+        yield

@@ -3,7 +3,7 @@
 import msgspec
 
 from anchorline.contracts.shapes import Outbox
-from anchorline.contracts.submissions import Arrival, DeadLetter, Receipt, Submission, Submitted
+from anchorline.contracts.submissions import Arrival, DeadLetter, Receipt, Result, Submission, Submitted
 from anchorline.contracts.topics import ANY_PARTITION, DEAD_LETTERS, RECEIPTS, SUBMISSIONS, SUBMITTED
 from anchorline.errors import InputError
 from anchorline.urls.fingerprints import fingerprint, partition_of
@@ -20,6 +20,7 @@ class Written(msgspec.Struct):
 
     url: str
     id: str | int | None = None
+    feed: bool = False
 
 
 class Intake:
@@ -30,11 +31,13 @@ class Intake:
             if len(submission.id) > MAX_ID_CHARS:
                 raise InputError(f"the id is longer than {MAX_ID_CHARS} characters")
             name = submission.id or name
-            url = _url(submission.url)
+            url, key_file = _url(submission.url), submission.key_file and _url(submission.key_file)
         except InputError as error:
             _refuse(arrival, name, str(error), outbox)
         else:
-            submitted = Submitted(name, arrival.key[:MAX_KEY_BYTES], url)
+            submitted = Submitted(
+                name, arrival.key[:MAX_KEY_BYTES], url, submission.feed, key_file, submission.site_key
+            )
             outbox.send(SUBMITTED, partition_of(fingerprint(url), outbox.partitions), submitted)
 
     def give_up(self, arrival: Arrival, outbox: Outbox) -> None:
@@ -62,7 +65,7 @@ def _read(arrival: Arrival) -> Submission:
         raise InputError(f'the JSON is not like {{"url": "..."}}: {error}') from None
     if isinstance(written, str):
         return Submission(written)
-    return Submission(written.url, "" if written.id is None else str(written.id))
+    return Submission(written.url, "" if written.id is None else str(written.id), written.feed)
 
 
 def _url(text: str) -> str:
@@ -79,7 +82,9 @@ def _place(arrival: Arrival) -> str:
 
 
 def _refuse(arrival: Arrival, name: str, cause: str, outbox: Outbox) -> None:
-    outbox.send(RECEIPTS, ANY_PARTITION, Receipt(name, arrival.key[:MAX_KEY_BYTES], "", False, cause, arrival.at))
+    outbox.send(
+        RECEIPTS, ANY_PARTITION, Receipt(name, arrival.key[:MAX_KEY_BYTES], "", Result.REFUSED, cause, arrival.at)
+    )
     key, value = arrival.key[:MAX_LETTER_BYTES], arrival.value[:MAX_LETTER_BYTES]
     letter = DeadLetter("intake", SUBMISSIONS.name, arrival.partition, arrival.offset, key, value, cause, arrival.at)
     outbox.send(DEAD_LETTERS, ANY_PARTITION, letter)

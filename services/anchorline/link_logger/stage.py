@@ -39,7 +39,7 @@ class LinkLogger:
     def busy(self, now: float) -> bool:
         return False
 
-    def settle(self) -> bool:
+    def settle(self, now: float) -> bool:
         return False
 
     def _snapshot(self, record: LinkRecord) -> None:

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from anchorline.anchor_indexer import reads as indexer
 from anchorline.contracts.outcomes import Outcome
-from anchorline.contracts.policy import Policy
+from anchorline.contracts.policy import DAY_SECONDS, Policy
+from anchorline.contracts.records import Layer
 from anchorline.dupserver import reads as dupserver
 from anchorline.queries.canonicals import canonicals
 from anchorline.queries.export import Anchor, anchors_of
@@ -15,6 +16,8 @@ from anchorline.queries.times import moment
 from anchorline.ranker import reads as ranker
 from anchorline.runtime.shards import Shards
 from anchorline.scheduler import reads as scheduler
+from anchorline.scheduler.policy.turns import segment_of
+from anchorline.scheduler.urls import HELD_BACK
 from anchorline.urls.fingerprints import fingerprint, partition_of
 
 SHOWN = 50
@@ -26,6 +29,8 @@ class PastFetch(Struct, frozen=True):
     outcome: Outcome
     status: int
     detail: str
+    changed: bool
+    """Whether its main text or its links had changed."""
 
 
 class Explanation(Struct, frozen=True):
@@ -44,6 +49,13 @@ class Explanation(Struct, frozen=True):
     outcome: Outcome | None
     depth: int | None
     rank: float | None
+    endorsed: bool
+    """Whether its links count."""
+    layer: Layer | None
+    segment: int | None
+    """Its segment of the base layer."""
+    changes_per_day: float | None
+    """As estimated from its visits; before the second, a guess."""
     next_visit: datetime | None
     history: list[PastFetch]
     inlinks: list[Anchor]
@@ -78,8 +90,15 @@ def explain(shards: Shards, url: str, now: float) -> Explanation:
         outcome=row.outcome if row else None,
         depth=row.known_depth if row else None,
         rank=shards.ask(ranker.ranks, partition, [key])[0],
+        endorsed=bool(row and row.endorsed),
+        layer=row.layer if row and row.state not in HELD_BACK else None,
+        segment=segment_of(key, policy) if row and row.state not in HELD_BACK and row.layer is Layer.BASE else None,
+        changes_per_day=standing.change_rate * DAY_SECONDS if stored else None,
         next_visit=moment(standing.next_visit) if standing.next_visit else None,
-        history=[PastFetch(moment(entry.at), entry.outcome, entry.status, entry.detail) for entry in standing.history],
+        history=[
+            PastFetch(moment(entry.at), entry.outcome, entry.status, entry.detail, entry.changed)
+            for entry in standing.history
+        ],
         inlinks=[anchors_of(inlink)[0] for inlink in presence.inlinks],
         more_inlinks=presence.more_inlinks,
         duplicates=[member.url for member in members if member.url != url],

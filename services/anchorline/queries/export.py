@@ -9,6 +9,7 @@ from anchorline.anchor_indexer import reads as indexer
 from anchorline.anchor_indexer.tables import Inlink
 from anchorline.contracts.annotations import Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.records import Layer
 from anchorline.link_logger import reads as link_logger
 from anchorline.queries.canonicals import canonicals
 from anchorline.queries.paging import pages_of, rows_of
@@ -34,7 +35,7 @@ class Page(Struct, frozen=True):
     """From the last good fetch."""
     canonical: str | None
     """The URL that search shows for this one: itself, or where its redirects and duplicates end."""
-    layer: str
+    layer: Layer
     fetched_at: datetime
     outcome: Outcome | None
     language: str
@@ -79,7 +80,7 @@ def pages(shards: Shards) -> Iterator[Page]:
                 title,
                 copy.text,
                 canonical,
-                "base",
+                row.layer,
                 fetched_at,
                 row.outcome,
                 language,

@@ -5,15 +5,15 @@ from anchorline.contracts.outcomes import MEANING, Outcome
 from anchorline.contracts.policy import Policy
 from anchorline.contracts.records import Fate, Member
 from anchorline.dupserver.sets import HYSTERESIS
-from anchorline.scheduler.frontier import State, UrlRow
 from anchorline.scheduler.hosts import HostRow
 from anchorline.scheduler.reads import Standing
+from anchorline.scheduler.urls import State, UrlRow
 from anchorline.urls.scope import passes
 
 
 def host_trouble(host: HostRow) -> str:
     if host.trouble:
-        return _with_detail(host.trouble, host.detail)
+        return host.complaint
     return f"robots.txt asks for {host.crawl_delay:g} s between requests" if host.crawl_delay else "waiting out --delay"
 
 
@@ -21,7 +21,13 @@ def fetch_reason(url: str, standing: Standing, policy: Policy, now: float) -> st
     row, rules = standing.row, policy.at(url)
     if row is None:
         return "not known: it is not a seed, and no crawled page has a link to it that may be followed"
+    if row.state is State.BLOCKED:
+        return "not fetched: the operator " + ("removed it; `recrawl` brings it back" if row.removed else "blocked it")
+    if row.state is State.DROPPED:
+        return f"not kept: the crawl is at --capacity {policy.capacity}, and its rank is among the lowest"
     if row.state is State.OUT_OF_SCOPE:
+        if standing.objection:
+            return f"not polled: {standing.objection}"
         if not standing.in_region:
             return f"not fetched: outside the {rules.scope} scope of every seed"
         if not passes(url, rules.include, ()):
@@ -33,6 +39,8 @@ def fetch_reason(url: str, standing: Standing, policy: Policy, now: float) -> st
         return "not fetched: its [[sites]] rule has reached max_pages"
     if row.outcome:
         return _last_answer(row, row.outcome)
+    if standing.paused:
+        return "not fetched yet: the operator has paused " + ("its host" if standing.host.held else "the crawl")
     if standing.host.paused_until > now or standing.host.trouble:
         return f"not fetched yet: {host_trouble(standing.host)}"
     if standing.starved:
@@ -46,7 +54,9 @@ def index_reason(presence: Presence) -> str:
         kind = "is a duplicate of" if alias.duplicate else "redirects to"
         return f"not indexed: it {kind} {alias.canonical}, which gets its anchors"
     if page and page.noindex:
-        return "not indexed: it is marked noindex"
+        return "not indexed: it is marked noindex, or is a feed or a sitemap"
+    if page and page.fate is Fate.BLOCKED:
+        return "not indexed: the operator blocked or removed it"
     if page and page.fate is Fate.DEAD:
         return "not indexed: the server says that it does not exist"
     stored = page is not None and page.fate is None

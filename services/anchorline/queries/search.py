@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from anchorline.anchor_indexer import reads
 from anchorline.anchor_indexer.matching import Statistics
+from anchorline.contracts.records import Layer
 from anchorline.errors import InputError, Unavailable
 from anchorline.runtime.shards import Shards, T
 
@@ -21,6 +22,7 @@ class Hit(Struct, frozen=True):
     score: float
     fetched: bool
     """False for a URL that is known only from links to it."""
+    layer: Layer
 
 
 class Results(Struct, frozen=True):
@@ -77,7 +79,7 @@ def _hits(answering: _Answering, words: list[str], every_word: bool, overall: St
     answers = answering.all(lambda partition: shards.ask(reads.listings, partition, words, keys[partition]), keys)
     listings = {key: listing for at, found in answers.items() for key, listing in zip(keys[at], found, strict=True)}
     return [
-        Hit(listing.url, listing.title, listing.snippet, round(score, 4), listing.fetched)
+        Hit(listing.url, listing.title, listing.snippet, round(score, 4), listing.fetched, listing.layer)
         for score, key, _ in best
         if (listing := listings.get(key))
     ]

@@ -1,6 +1,6 @@
 """Whether a crawl got past its seeds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from anchorline.contracts.outcomes import HOST_FAILURES, SNAPSHOTS
 from anchorline.contracts.policy import Policy
@@ -9,14 +9,18 @@ from anchorline.queries.paging import rows_of
 from anchorline.queries.reasons import fetch_reason, host_trouble
 from anchorline.runtime.shards import Shards
 from anchorline.scheduler import reads as scheduler
-from anchorline.scheduler.frontier import State
+from anchorline.scheduler.urls import State
 from anchorline.urls.fingerprints import fingerprint, partition_of
 
 _SEEDS_PER_READ = 1000
 
 
-def stored_seeds(shards: Shards) -> Iterable[str]:
+def stored_seeds(shards: Shards) -> Iterator[str]:
     return rows_of(shards, scheduler.seeds, _SEEDS_PER_READ)
+
+
+def stored_blocks(shards: Shards) -> Iterator[str]:
+    return (prefix for prefixes in rows_of(shards, scheduler.blocks, _SEEDS_PER_READ) for prefix in prefixes)
 
 
 def seed_failure(shards: Shards, seed: str, policy: Policy, now: float) -> str | None:

@@ -8,12 +8,14 @@ from msgspec import Struct
 from anchorline.anchor_indexer import reads as indexer
 from anchorline.contracts.outcomes import SNAPSHOTS, Outcome
 from anchorline.contracts.policy import Policy
+from anchorline.contracts.records import Layer
 from anchorline.queries.reasons import host_trouble
 from anchorline.queries.times import moment
 from anchorline.ranker import reads as ranker
 from anchorline.runtime.shards import Shards
 from anchorline.scheduler import reads as scheduler
-from anchorline.scheduler.frontier import State
+from anchorline.scheduler.policy.turns import epoch_at
+from anchorline.scheduler.urls import HELD_BACK, State
 
 
 class PausedHost(Struct, frozen=True):
@@ -21,6 +23,31 @@ class PausedHost(Struct, frozen=True):
     until: datetime
     reason: str
     queued: int
+
+
+class StrainedHost(Struct, frozen=True):
+    """Politeness does not let it keep its pages' maximum age."""
+
+    host: str
+    pages: int
+    round_seconds: float
+    """How long it takes to fetch them all once."""
+    max_age: float
+
+
+class Freshness(Struct, frozen=True):
+    epoch_ends_at: datetime
+    active_segment: int
+    layers: dict[Layer, int]
+    """URLs that are fetched or queued."""
+    revisits: int
+    changes: int
+    """Both are over all runs."""
+    overdue: int
+    """URLs that are due, and wait for their budget."""
+    feeds: int
+    sitemaps: int
+    strained_hosts: list[StrainedHost]
 
 
 class Status(Struct, frozen=True):
@@ -46,6 +73,10 @@ class Status(Struct, frozen=True):
     skipped_links: dict[str, int]
     paused_hosts: list[PausedHost]
     """The first few that have URLs queued and may not be asked now."""
+    paused: bool
+    held_hosts: list[str]
+    """The operator paused the whole crawl, or these hosts."""
+    freshness: Freshness
     policy: Policy
     partitions: int
 
@@ -77,6 +108,8 @@ def status(shards: Shards, now: float) -> Status:
         outcomes=dict(outcomes.most_common()),
         skipped_urls={
             "out_of_scope": states[State.OUT_OF_SCOPE],
+            "blocked": states[State.BLOCKED],
+            "dropped": states[State.DROPPED],
             "too_deep": states[State.TOO_DEEP],
             "over_limit": states[State.OVER_LIMIT] + unreached,
         },
@@ -87,8 +120,29 @@ def status(shards: Shards, now: float) -> Status:
         },
         paused_hosts=[
             PausedHost(host.host, moment(host.paused_until), host_trouble(host), host.queued)
-            for host in paused[: scheduler.PAUSED_HOSTS_SHOWN]
+            for host in paused[: scheduler.HOSTS_SHOWN]
         ],
+        paused=any(progress.paused for progress in schedulers),
+        held_hosts=[host.host for progress in schedulers for host in progress.held_hosts],
+        freshness=_freshness(schedulers, states.total() - sum(states[state] for state in HELD_BACK), policy, now),
         policy=policy,
         partitions=shards.partitions,
+    )
+
+
+def _freshness(schedulers: list[scheduler.Progress], kept: int, policy: Policy, now: float) -> Freshness:
+    upper = {layer: sum(part.layers[layer] for part in schedulers) for layer in (Layer.REALTIME, Layer.DAILY)}
+    strained = [host for part in schedulers for host in part.strained_hosts][: scheduler.HOSTS_SHOWN]
+    return Freshness(
+        epoch_ends_at=moment((epoch_at(now, policy) + 1) * policy.epoch),
+        active_segment=epoch_at(now, policy) % policy.segments,
+        layers=upper | {Layer.BASE: kept - sum(upper.values())},
+        revisits=sum(part.tally.revisits for part in schedulers),
+        changes=sum(part.tally.changes for part in schedulers),
+        overdue=sum(part.tally.overdue for part in schedulers),
+        feeds=sum(part.subscriptions.feeds for part in schedulers),
+        sitemaps=sum(part.subscriptions.sitemaps for part in schedulers),
+        strained_hosts=[
+            StrainedHost(host.host, host.pages, host.round_seconds, round(host.pages / host.load)) for host in strained
+        ],
     )

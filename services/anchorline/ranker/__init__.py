@@ -1,1 +1,1 @@
-"""The ranker: PageRank over the link map."""
+"""The ranker: PageRank over the link map, and BlogRank over its sites."""

@@ -48,8 +48,12 @@ def locate(ordered: Keys, keys: Keys) -> tuple[NDArray[np.intp], NDArray[np.bool
     return positions, ordered[positions] == keys
 
 
+def tags_of(keys: Keys) -> NDArray[Any]:
+    return keys.view(">u4")[:: FINGERPRINT_BYTES // SITE_BYTES].astype(np.int64)
+
+
 def owners(keys: Keys, partitions: int) -> NDArray[Any]:
-    return np.asarray(keys.view(">u4")[:: FINGERPRINT_BYTES // SITE_BYTES] % partitions)
+    return np.asarray(tags_of(keys) % partitions)
 
 
 def load(tables: Tables, partition: int, partitions: int) -> Generator[None, None, Graph]:

@@ -14,14 +14,17 @@ class Mail:
     def __init__(self, seat: Seat, run: int) -> None:
         self._seat = seat
         self._run = run
+        self._swaps = 0
         self._pieces: dict[tuple[Phase, int, int], dict[int, Exchange]] = {}
+        self.partitions = seat.outbox.partitions
 
     def deliver(self, piece: Exchange) -> None:
         self._pieces.setdefault((piece.phase, piece.round, piece.sender), {})[piece.piece] = piece
 
-    def swap(self, phase: Phase, round: int, messages: Sequence[bytes]) -> Generator[bool, None, list[bytes]]:
+    def swap(self, phase: Phase, messages: Sequence[bytes]) -> Generator[bool, None, list[bytes]]:
         """Send each partition its message, and wait for one from each, this one included."""
-        seat = self._seat
+        seat, round = self._seat, self._swaps
+        self._swaps += 1
         for partition, message in enumerate(messages):
             starts = range(0, max(1, len(message)), CHUNK_BYTES)
             for number, start in enumerate(starts):

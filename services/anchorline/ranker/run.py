@@ -7,7 +7,8 @@ import numpy as np
 from anchorline.contracts.records import Ranks
 from anchorline.contracts.shapes import Seat
 from anchorline.contracts.store import after
-from anchorline.contracts.topics import RANKS
+from anchorline.contracts.topics import RANKS, chunks
+from anchorline.ranker.blogrank import blogrank
 from anchorline.ranker.graph import Graph, load
 from anchorline.ranker.mail import Mail
 from anchorline.ranker.solver import Solution, solve
@@ -21,11 +22,15 @@ MATERIAL_CHANGE = 0.05
 SIGNIFICANT_BITS = 12
 """Published ranks are rounded, so that pages that the graph does not tell apart tie."""
 
+_LEADER_BYTES = 500  # Each may subscribe a feed, so a record holds fewer than would fit.
+
 
 def rank_run(seat: Seat, tables: Tables, mail: Mail) -> Generator[bool | None, None, int]:
     """Returns the number of nodes in all partitions."""
     graph = yield from load(tables, seat.partition, seat.outbox.partitions)
-    solution = yield from solve(graph, mail, seat.outbox.partitions)
+    teleport, leaders = yield from blogrank(graph, tables, mail)
+    solution = yield from solve(graph, teleport, mail)
+    _publish_leaders(seat, tables, leaders)
     cursor = b""
     for start in range(0, len(graph.nodes), NODES_PER_BLOCK):
         block = _publish(seat, graph, solution, slice(start, start + NODES_PER_BLOCK))
@@ -47,6 +52,17 @@ def _publish(seat: Seat, graph: Graph, solution: Solution, part: slice) -> Block
         keys = [joined[start : start + FINGERPRINT_BYTES] for start in range(0, len(joined), FINGERPRINT_BYTES)]
         seat.outbox.send(RANKS, seat.partition, Ranks(keys, ranks[moved].tolist()))
     return Block(nodes.tobytes(), values.tobytes(), np.where(moved, ranks, published).tobytes(), solution.total)
+
+
+def _publish_leaders(seat: Seat, tables: Tables, leaders: set[bytes]) -> None:
+    earlier = {tag for tag, _ in tables.leading.scan()}
+    for tags in chunks(sorted(leaders ^ earlier), lambda _: _LEADER_BYTES):
+        leading, trailing = tuple(tag for tag in tags if tag in leaders), tuple(tag for tag in tags if tag in earlier)
+        for tag in leading:
+            tables.leading.put(tag, True)
+        for tag in trailing:
+            tables.leading.delete(tag)
+        seat.outbox.send(RANKS, seat.partition, Ranks([], [], leading, trailing))
 
 
 def _drop_blocks(tables: Tables, start: bytes, last: bytes) -> None:

@@ -1,12 +1,11 @@
 """PageRank in rounds. One partition or many is the same code.
 
-Each partition solves `x = (1 - d) + d·(local links·x + inflow)`, sends every other its outflow, residual and total, and
-waits for theirs. All see the same sums, so all stop on the same round. Dividing by the total gives standard PageRank,
-in which a page with no links spreads its rank evenly.
+Each partition solves `x = (1 - d)·v + d·(local links·x + inflow)`, sends every other its outflow, residual and total,
+and waits for theirs. All see the same sums, so all stop on the same round. Dividing by the total gives PageRank with
+the teleport `v`, in which a page with no links passes its rank on by `v` too.
 """
 
 from collections.abc import Generator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -31,14 +30,14 @@ class Solution(NamedTuple):
     """`nodes` and `total` span all partitions."""
 
 
-def solve(graph: Graph, mail: Mail, partitions: int) -> Generator[bool | None, None, Solution]:
-    size = len(graph.nodes)
+def solve(graph: Graph, teleport: Floats, mail: Mail) -> Generator[bool | None, None, Solution]:
+    size, partitions = len(graph.nodes), mail.partitions
     # Only its owner knows whether a target is a node, and only links to nodes share a page's rank.
     owner = owners(graph.remote, partitions)
     theirs = [np.flatnonzero(owner == partition) for partition in range(partitions)]
-    asked = yield from mail.swap(Phase.ASK, 0, [graph.remote[positions].tobytes() for positions in theirs])
+    asked = yield from mail.swap(Phase.ASK, [graph.remote[positions].tobytes() for positions in theirs])
     located = [locate(graph.nodes, keys_from(message)) for message in asked]
-    answers = yield from mail.swap(Phase.ANSWER, 0, [found.tobytes() for _, found in located])
+    answers = yield from mail.swap(Phase.ANSWER, [found.tobytes() for _, found in located])
     receivers = [positions[found] for positions, found in located]
     senders = [
         size + positions[np.frombuffer(answer, np.bool_)] for positions, answer in zip(theirs, answers, strict=True)
@@ -55,15 +54,15 @@ def solve(graph: Graph, mail: Mail, partitions: int) -> Generator[bool | None, N
     steps = min(MAX_STEPS_PER_ROUND, max(1, LINKS_PER_SLICE // max(1, len(graph.targets))))
     values, residual = graph.values, np.inf
     flow = links @ (values * share)
-    for round in count():
+    while True:
         head = np.array([size, values.sum(), residual])
         outflows = [np.concatenate([head, flow[positions]]).tobytes() for positions in senders]
-        inflows = [np.frombuffer(message) for message in (yield from mail.swap(Phase.FLOW, round, outflows))]
+        inflows = [np.frombuffer(message) for message in (yield from mail.swap(Phase.FLOW, outflows))]
         nodes, total, all_residuals = np.sum([inflow[: len(head)] for inflow in inflows], axis=0)
         # The error is at most the residual over 1 - d, and normalising at most doubles it.
         if 2 * all_residuals <= MAX_ERROR * (1 - DAMPING) * total:
             break
-        base = np.full(size, 1 - DAMPING)
+        base = (1 - DAMPING) * teleport
         for positions, inflow in zip(receivers, inflows, strict=True):
             base[positions] += inflow[len(head) :]
         residual = np.abs(base + flow[:size] - values).sum()

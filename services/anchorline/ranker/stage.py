@@ -9,6 +9,7 @@ from math import inf
 
 from anchorline.contracts.records import Exchange, LinkMap, Phase, Standings
 from anchorline.contracts.shapes import Seat
+from anchorline.contracts.store import Table
 from anchorline.contracts.topics import RANK_EXCHANGE
 from anchorline.ranker.mail import Mail
 from anchorline.ranker.tables import Tables
@@ -41,11 +42,11 @@ class Ranker:
                         tables.links.delete(source)
                 changes += len(record.sources)
             elif isinstance(record, Standings):
-                for key in record.entered:
-                    tables.nodes.put(key, True)
-                for key in record.left:
-                    tables.nodes.delete(key)
-                changes += len(record.entered) + len(record.left)
+                changes += _toggle(tables.nodes, record.entered, record.left)
+                changes += _toggle(tables.seeded, record.seeded, record.unseeded)
+                if record.order:
+                    self._progress.order, self._progress.ordered = record.order, True
+                    tables.progress.save()
             else:
                 self._receive(record)
         if changes:
@@ -73,7 +74,7 @@ class Ranker:
         progress = self._progress
         if self._run is not None:
             return inf if self._waiting else 0.0
-        if progress.running or self._hurried:
+        if progress.running or progress.ordered or self._hurried:
             return 0.0
         if not progress.changes:
             return inf
@@ -83,9 +84,9 @@ class Ranker:
         return max(progress.changed_at, progress.finished_at) + wait + SECONDS_PER_NODE * progress.nodes
 
     def busy(self, now: float) -> bool:
-        return self._progress.running or self._hurried
+        return self._progress.running or self._progress.ordered or self._hurried
 
-    def settle(self) -> bool:
+    def settle(self, now: float) -> bool:
         self._hurried = self._progress.changes > 0
         return self._hurried
 
@@ -100,7 +101,16 @@ class Ranker:
         from anchorline.ranker.run import rank_run  # numpy and scipy are slow to load, and only a run needs them.
 
         self._progress.run, self._progress.running, self._progress.changes = run, True, 0
+        self._progress.ordered = False
         self._tables.progress.save()
         self._mail = Mail(self._seat, run)
         self._run = rank_run(self._seat, self._tables, self._mail)
         self._waiting = self._hurried = False
+
+
+def _toggle(table: Table[bool], added: Sequence[bytes], removed: Sequence[bytes]) -> int:
+    for key in added:
+        table.put(key, True)
+    for key in removed:
+        table.delete(key)
+    return len(added) + len(removed)

@@ -3,8 +3,12 @@
 from array import array
 from bisect import bisect_left
 
+from anchorline.contracts.policy import Policy
+from anchorline.contracts.records import RankOrder
 from anchorline.contracts.store import Cell, Row, Store, Table
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES
+
+_FIRST_ORDER = RankOrder((), Policy().feed_sites)
 
 
 class Progress(Row):
@@ -14,6 +18,8 @@ class Progress(Row):
     changed_at: float = 0.0
     nodes: int = 0  # in all partitions, in the last run
     finished_at: float = 0.0
+    ordered: bool = False  # a run is to begin at once
+    order: RankOrder = _FIRST_ORDER
 
 
 class Block(Row):
@@ -39,4 +45,6 @@ class Tables:
         self.nodes = Table(store, b"n", bool)
         self.links = Table(store, b"l", bytes)
         self.blocks = Table(store, b"b", Block)
+        self.seeded = Table(store, b"s", bool)  # by site tag, as is the next
+        self.leading = Table(store, b"t", bool)
         self.progress = Cell(store, b"p", Progress)

@@ -31,6 +31,7 @@ class Folder:
         self.path = path
         self.state = path / "state"
         self.indexes = path / "index"
+        self.socket = path / "anchorline.sock"
         self._label = path / "anchorline.json"
         self._lock = path / "anchorline.lock"
 
@@ -47,6 +48,12 @@ class Folder:
                 f"{self.path} has data format {label.format}, and this version of Anchorline reads format "
                 f"{FORMAT_VERSION}; use the version that wrote it, or a later one"
             )
+        return label
+
+    def require(self) -> Label:
+        label = self.label()
+        if label is None or not (self.state / "CURRENT").exists():
+            raise AnchorlineError(f"there is no crawl in {self.path}; run `anchorline crawl URL`, or give --data")
         return label
 
     @contextmanager

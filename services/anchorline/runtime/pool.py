@@ -18,6 +18,9 @@ CPU_SECONDS_PER_RECORD = 20.0
 MAX_DEFAULT_WORKERS = 4
 """More than one process can keep busy."""
 
+BATCH_NICENESS = 5
+"""On a full machine, the services that a parsed page goes on to come first."""
+
 _BUFFER_BYTES = 4 * 2**20
 
 
@@ -29,19 +32,21 @@ def default_workers() -> int:
 class Child:
     """It starts at once, so that it loads while its parent does."""
 
-    def __init__(self, arguments: list[str]) -> None:
+    def __init__(self, arguments: list[str], urgent: bool) -> None:
         self._socket, theirs = socket.socketpair()
         with theirs:
             for end in (self._socket, theirs):
                 end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
-            # A session of its own keeps Ctrl-C away: the parent decides when it stops.
+            # A process group of its own keeps Ctrl-C away: the parent decides when it stops.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "anchorline.runtime.worker", *arguments, str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                start_new_session=True,
+                process_group=0,
             )
+        if not urgent:
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + BATCH_NICENESS)
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def ask(self, messages: list[Message]) -> list[Message] | None:
@@ -74,12 +79,17 @@ class Child:
 
 class Worker:
     def __init__(
-        self, start: Callable[[], Transform], partitions: int, cpu_seconds: float = CPU_SECONDS_PER_RECORD
+        self,
+        start: Callable[[], Transform],
+        partitions: int,
+        cpu_seconds: float = CPU_SECONDS_PER_RECORD,
+        urgent: bool = False,
     ) -> None:
         self._start = start
         self._partitions = partitions
         self._arguments = [f"{start.__module__}:{start.__name__}", str(partitions), str(cpu_seconds)]
-        self._child = Child(self._arguments)
+        self._urgent = urgent
+        self._child = Child(self._arguments, urgent)
 
     async def apply(self, messages: list[Message]) -> list[Message]:
         """All that the transform sends for these messages. One call at a time."""
@@ -102,5 +112,5 @@ class Worker:
         sent = await self._child.ask(messages)
         if sent is None:
             self._child.stop()
-            self._child = Child(self._arguments)
+            self._child = Child(self._arguments, self._urgent)
         return sent

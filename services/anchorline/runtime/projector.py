@@ -1,26 +1,32 @@
 """Keeps a projection in step with a stage's committed rows.
 
-A write to the rows marks its subject dirty in the same batch. Marks carry a generation. A pass starts a new generation,
-updates the subjects of the older ones, and only then clears those, so a crash or a later write loses no update.
+A write to the rows marks its subject dirty in the same batch. Marks carry a generation. A round starts a new
+one, updates the subjects of the older ones, and only then clears those, so a crash or a later write loses no update. A
+round goes in short passes, and urgent subjects get theirs in between.
 """
 
 import heapq
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import groupby, islice
 from math import inf
 from pathlib import Path
 from threading import Event
-from time import monotonic
+from time import monotonic, time
 
-from anchorline.contracts.shapes import Projection, Shard
-from anchorline.contracts.store import Change, past
+from anchorline.contracts.shapes import Projected, Projection, Shard
+from anchorline.contracts.store import Change, after, past
 from anchorline.runtime.rocks import Database, Namespace
 
-SOON, BULK = b"s", b"b"
-WAIT_SECONDS = {SOON: 10.0, BULK: 60.0}
-WAIT_PER_SECOND_OF_WORK = {SOON: 2, BULK: 10}
-"""A page's anchors change with each new inlink, so bulk passes get a tenth of the time at most."""
+KINDS = URGENT, SOON, BULK = b"u", b"s", b"b"
+WAIT_SECONDS = {URGENT: 0.0, SOON: 10.0, BULK: 60.0}
+QUIET_SECONDS = 2.0
+"""The wait is cut short when no mark has come for this long."""
 
+REST_PER_SECOND_OF_WORK = {URGENT: 1, SOON: 2, BULK: 10}
+"""A page's anchors change with each new inlink, so bulk rounds get a tenth of the time at most."""
+
+SUBJECTS_PER_PASS = 500
 REMEMBERED_MARKS = 100_000
 _GENERATION_BYTES = 6
 _KEYS_PER_BATCH = 10_000
@@ -30,16 +36,29 @@ class Abandoned(Exception):
     """A pass was stopped. Its marks remain."""
 
 
+@dataclass
+class Round:
+    kinds: tuple[bytes, ...]
+    generations: list[bytes]
+    began_at: float
+    cursor: bytes = b""
+    seconds: float = 0.0
+
+
 class Projector:
     def __init__(self, database: Database, marks: Namespace, shard: Shard, start: Callable[[Path], Projection]) -> None:
         self.marks = marks
         self._database = database
         self._shard = shard
-        self._generations = {kind: list(self._stored_generations(kind)) for kind in WAIT_SECONDS}
-        self._due = {kind: monotonic() if self._generations[kind] else inf for kind in WAIT_SECONDS}
-        self._wait = dict(WAIT_SECONDS)
-        self._remembered: dict[bytes, set[bytes]] = {kind: set() for kind in WAIT_SECONDS}
-        for kind in WAIT_SECONDS:
+        self._generations = {kind: list(self._stored_generations(kind)) for kind in KINDS}
+        self._due = {kind: 0.0 if self._generations[kind] else inf for kind in KINDS}
+        self._rested_at = dict.fromkeys(KINDS, 0.0)
+        self._marked_at = 0.0
+        self._remembered: dict[bytes, set[bytes]] = {kind: set() for kind in KINDS}
+        self._unfinished: Round | None = None
+        self._shown: list[Projected] = []
+        self._new = True
+        for kind in KINDS:
             self._next_generation(kind)
         self.abandon = Event()
         building = shard.folder.with_suffix(".new")
@@ -50,57 +69,104 @@ class Projector:
             building.rename(shard.folder)
         self._projection = start(shard.folder)
 
-    @property
-    def due(self) -> float:
-        """When the next pass should start, on the monotonic clock."""
-        return min(self._due.values())
+    def due(self, kinds: tuple[bytes, ...] = KINDS) -> float:
+        """When the next pass for one of these should start, on the monotonic clock."""
+        if self._unfinished and BULK in kinds:
+            return 0.0
+        quiet_at = self._marked_at + QUIET_SECONDS
+        waits = (max(self._rested_at[kind], min(self._due[kind], quiet_at)) for kind in kinds if self._due[kind] < inf)
+        return min(waits, default=inf)
 
     @property
     def dirty(self) -> bool:
-        return self.due < inf
+        return self.due() < inf
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._shown)
 
     def mark(self, changes: list[Change]) -> list[Change]:
         marks: list[Change] = []
         touched = self._projection.touched([key for key, _ in changes])
-        for kind, subjects in zip((SOON, BULK), touched, strict=True):
+        for kind, subjects in zip(KINDS, touched, strict=True):
             remembered = self._remembered[kind]
             if fresh := subjects - remembered:
                 if len(remembered) > REMEMBERED_MARKS:
                     remembered.clear()
                 remembered |= fresh
-                generation = self._generations[kind][-1]
+                generation, self._marked_at = self._generations[kind][-1], monotonic()
                 marks += [(generation + subject, b"") for subject in fresh]
-                self._due[kind] = min(self._due[kind], monotonic() + self._wait[kind])
+                self._due[kind] = min(self._due[kind], self._marked_at + WAIT_SECONDS[kind])
         return marks
+
+    def news(self) -> list[Projected]:
+        """What the stage is to be told. Ask between commits, and before the first pass."""
+        if self._new and self._due[URGENT] == inf:  # The last process may have ended before it told the stage.
+            self._shown.append(Projected(time()))
+        self._new = False
+        return [self._shown.pop() for _ in range(len(self._shown))]
 
     def begin_pass(self, everything: bool) -> Callable[[], None]:
         """Call this between commits. The result blocks, may run on another thread, and must end before the next."""
-        kinds = (BULK, SOON) if everything or self._due[BULK] <= monotonic() else (SOON,)
-        generations = [generation for kind in kinds for generation in self._generations[kind]]
+        if everything:
+            round = self._begin_round(KINDS[::-1])
+            round.generations += self._unfinished.generations if self._unfinished else []
+            self._unfinished = None
+        elif self.due((URGENT,)) <= monotonic():
+            round = self._begin_round((URGENT,))
+        else:
+            kinds = (BULK, SOON) if self.due((BULK,)) <= monotonic() else (SOON,)
+            round = self._unfinished = self._unfinished or self._begin_round(kinds)
+
+        def work() -> None:
+            started, limit = monotonic(), SUBJECTS_PER_PASS if round is self._unfinished else None
+            if everything:
+                self._projection.update(self._shard.backend, self._subjects(round))
+                for generation in round.generations:
+                    self._database.clear(self.marks, generation, past(generation))
+                self._projection.rest(finish=True)
+                self._database.sync()
+            else:  # One by one, since each deleted range slows down every read until it is compacted away.
+                subjects = list(islice(self._subjects(round), limit))
+                self._projection.update(self._shard.backend, subjects)
+                done = [(generation + subject, None) for generation in round.generations for subject in subjects]
+                self._database.write([(self.marks, done)])
+            round.seconds += monotonic() - started
+            if limit is None or round.cursor == past(b""):
+                self._end_round(round)
+
+        return work
+
+    def close(self) -> None:
+        """No pass may be running."""
+        self._projection.rest(finish=False)
+
+    def _begin_round(self, kinds: tuple[bytes, ...]) -> Round:
+        round = Round(kinds, [generation for kind in kinds for generation in self._generations[kind]], time())
         for kind in kinds:
             self._next_generation(kind)
             del self._generations[kind][:-1]
             self._remembered[kind].clear()
             self._due[kind] = inf
+        return round
 
-        def work() -> None:
-            started = monotonic()
-            self._projection.update(self._shard.backend, self._subjects(generations))
-            for generation in generations:
-                self._database.clear(self.marks, generation, past(generation))
-            self._database.sync()
-            kind = kinds[0]
-            self._wait[kind] = max(WAIT_SECONDS[kind], WAIT_PER_SECOND_OF_WORK[kind] * (monotonic() - started))
+    def _end_round(self, round: Round) -> None:
+        self._rested_at[round.kinds[0]] = monotonic() + REST_PER_SECOND_OF_WORK[round.kinds[0]] * round.seconds
+        if URGENT in round.kinds:
+            self._shown.append(Projected(round.began_at))
+        else:
+            self._unfinished = None
 
-        return work
-
-    def _subjects(self, generations: list[bytes]) -> Iterator[bytes]:
-        scans = [self.marks.scan(generation, past(generation)) for generation in generations]
+    def _subjects(self, round: Round) -> Iterator[bytes]:
+        """The round's cursor follows."""
+        scans = [self.marks.scan(generation + round.cursor, past(generation)) for generation in round.generations]
         subjects = [(key[1 + _GENERATION_BYTES :] for key, _ in scan) for scan in scans]
         for subject, _ in groupby(heapq.merge(*subjects)):
             if self.abandon.is_set():
                 raise Abandoned
+            round.cursor = after(subject)
             yield subject
+        round.cursor = past(b"")
 
     def _stored_generations(self, kind: bytes) -> Iterator[bytes]:
         start = kind

@@ -7,7 +7,17 @@ from functools import cache
 from pathlib import Path
 from time import sleep
 
-from rocksdict import AccessType, BlockBasedOptions, Cache, DBCompressionType, Options, Rdict, ReadOptions, WriteBatch
+from rocksdict import (
+    AccessType,
+    BlockBasedIndexType,
+    BlockBasedOptions,
+    Cache,
+    DBCompressionType,
+    Options,
+    Rdict,
+    ReadOptions,
+    WriteBatch,
+)
 
 from anchorline.contracts.store import Change
 from anchorline.errors import AnchorlineError
@@ -103,7 +113,11 @@ def _options() -> Options:
     table.set_block_cache(_block_cache())
     table.set_block_size(BLOCK_BYTES)
     table.set_bloom_filter(10, False)
+    # Whole, a large file's filter would not fit its shard of the cache, and would be read again for each key.
+    table.set_index_type(BlockBasedIndexType.two_level_index_search())
+    table.set_partition_filters(True)
     table.set_cache_index_and_filter_blocks(True)
+    table.set_pin_top_level_index_and_filter(True)
     table.set_pin_l0_filter_and_index_blocks_in_cache(True)
     options = Options(raw_mode=True)
     options.set_block_based_table_factory(table)

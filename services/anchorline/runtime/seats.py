@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from anchorline.contracts.shapes import Outbox, Seat, Shard
+from anchorline.contracts.shapes import Duty, Outbox, Seat, Shard
 from anchorline.contracts.store import Change, Store
 from anchorline.pipeline import StageService
 from anchorline.runtime.projector import Projector
@@ -43,8 +43,14 @@ class StoredPartition:
 
 
 class SeatedStage:
-    def __init__(self, stored: StoredPartition, partitions: int, alone: bool) -> None:
+    def __init__(self, stored: StoredPartition, partitions: int, alone: bool, duty: Duty = Duty.KEEP_FRESH) -> None:
         self.stored = stored
         self.store = Store(stored.rows)
         self.outbox = Outbox(partitions)
-        self.stage = stored.service.start(Seat(self.store, self.outbox, stored.partition, alone))
+        self.stage = stored.service.start(Seat(self.store, self.outbox, stored.partition, alone, duty))
+
+    def hear_projection(self, now: float) -> bool:
+        """Tell the stage what its projection has come to show. Says whether there was anything to tell."""
+        if news := self.stored.projector and self.stored.projector.news():
+            self.stage.process(news, now)
+        return bool(news)

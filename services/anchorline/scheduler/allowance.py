@@ -7,12 +7,12 @@ partition, and needs only a count.
 
 from msgspec import field
 
-from anchorline.contracts.records import Claim
+from anchorline.contracts.commands import Claim
 from anchorline.contracts.shapes import Seat
 from anchorline.contracts.store import Cell, Row, Store, Table
 from anchorline.contracts.topics import CLAIMS
-from anchorline.scheduler.frontier import UrlRow
 from anchorline.scheduler.seeds import Seeds
+from anchorline.scheduler.urls import UrlRow
 
 GRANTOR = 0
 

@@ -1,97 +1,33 @@
 """Every URL that a partition knows, and the queues of those to fetch.
 
-A URL is in at most one queue, and its row holds its key there. `ready` is ordered by host, lane and priority;
-`waiting` by due time.
+A URL is in at most one queue, and its row holds its key there. `ready` is ordered by host, lane and priority. `waiting`
+has retries by due time, and `revisits` the URLs that are done. One that is due and waits for its budget is also in
+`overdue`, by pool, category and worth.
 """
 
-from enum import StrEnum, auto
-from math import inf
-
-from msgspec import field
-
-from anchorline.contracts.keys import key_time, time_key
+from anchorline.contracts.keys import time_key
 from anchorline.contracts.outcomes import Outcome
-from anchorline.contracts.store import Cell, Queue, Row, Store, Table
+from anchorline.contracts.store import Cell, Queue, Store, Table
 from anchorline.scheduler.hosts import HOST_KEY_BYTES, Hosts, host_key
-from anchorline.scheduler.policy.priority import priority
+from anchorline.scheduler.policy.priority import priority, revisit_priority
+from anchorline.scheduler.timers import due_in
+from anchorline.scheduler.urls import State, Tally, UrlRow
 from anchorline.urls.sites import host_of
 
 CACHED_URLS = 40_000
-UNLINKED = 2**30
-"""The depth of a URL that was submitted, and that no path from a seed reaches."""
+POOL_BYTES = 12
 
-AGAIN, FIRST = b"\0", b"\1"
-"""A host's two lanes. Only a first fetch counts against a page limit."""
-
-
-class State(StrEnum):
-    OUT_OF_SCOPE = auto()
-    TOO_DEEP = auto()
-    OVER_LIMIT = auto()
-    QUEUED = auto()
-    WAITING = auto()
-    LEASED = auto()
-    DONE = auto()
-
-
-class UrlRow(Row):
-    url: str
-    depth: int
-    endorsed: bool = False
-    redirects: int = 0
-    seed: bool = False
-    rank: float = 0.0
-    state: State = State.OUT_OF_SCOPE
-    slot: bytes = b""
-    charged: bool = False  # counted against the page limits
-    # Lease numbers: the last issued, the last answered, the stored version, the last good answer, an unconfirmed 404.
-    lease: int = 0
-    answered: int = 0
-    version: int = 0
-    confirmed: int = 0
-    missing: int = 0
-    # The last answer.
-    outcome: Outcome | None = None
-    detail: str = ""
-    status: int = 0
-    fetched_at: float = 0.0
-    failures: int = 0
-    # The stored copy.
-    stands: bool = False  # there is a snapshot, or a redirect to `location`
-    kind: Outcome | None = None  # how the snapshot was read
-    location: str = ""
-    content: bytes = b""
-    defers: bool = False
-    etag: str = ""
-    modified: str = ""
-    digest: bytes = b""
-
-    @property
-    def known_depth(self) -> int | None:
-        return self.depth if self.depth < UNLINKED else None
-
-    def drop_validators(self) -> None:
-        """Make the next fetch a full one."""
-        self.etag = self.modified = ""
-        self.digest = b""
-
-
-class Tally(Row):
-    states: dict[State, int] = field(default_factory=dict)
-    outcomes: dict[Outcome, int] = field(default_factory=dict)  # URLs, by their last answer
-    fetches: int = 0
-    bad_links: int = 0
-    nofollow_links: int = 0
-    excess_links: int = 0
-    sequence: int = 0
-    first_fetches: int = 0  # in the queue
+FIRST, URGENT = 1, 2
+"""The bits of a host's four lanes. Only a first fetch counts against a page limit."""
 
 
 class Frontier:
     def __init__(self, store: Store, hosts: Hosts) -> None:
         self.urls = Table(store, b"u", UrlRow, CACHED_URLS)
-        self._ready = Queue(store, b"r", bytes, HOST_KEY_BYTES + len(FIRST))
-        self._waiting = Queue(store, b"w", bytes)
+        self._ready = Queue(store, b"r", bytes, HOST_KEY_BYTES + 1)
+        self.waiting = Queue(store, b"w", bytes)
+        self.revisits = Queue(store, b"d", bytes)
+        self.overdue = Queue(store, b"o", bytes, POOL_BYTES + 1)
         self._tally = Cell(store, b"t", Tally)
         self.tally = self._tally.value
         self._hosts = hosts
@@ -110,39 +46,67 @@ class Frontier:
     def move(self, key: bytes, row: UrlRow, state: State) -> None:
         """Take a URL out of its queue, and give it a new state."""
         if row.state is State.QUEUED:
+            lane = row.slot[HOST_KEY_BYTES]
             self._ready.delete(row.slot)
-            self.tally.first_fetches -= row.slot.startswith(FIRST, HOST_KEY_BYTES)
-            self._hosts.dequeued(host_of(row.url))
-        elif row.state is State.WAITING:
-            self._waiting.delete(row.slot)
+            self.tally.first_fetches -= lane & FIRST
+            self._hosts.dequeued(host_of(row.url), lane >= URGENT, row.routine)
+        elif row.slot:
+            (self.waiting if row.state is State.WAITING else self.revisits).delete(row.slot)
+            if row.overdue:
+                self.overdue.delete(row.overdue)
+                self.tally.overdue -= 1
+                row.overdue = b""
         states = self.tally.states
         states[row.state] -= 1
         states[state] = states.get(state, 0) + 1
         row.state, row.slot = state, b""
         self.urls.put(key, row)
 
-    def enqueue(self, key: bytes, row: UrlRow, now: float) -> None:
+    def enqueue(self, key: bytes, row: UrlRow, now: float, routine: bool = False, wanted_by: float = 0.0) -> None:
         host = host_of(row.url)
         self.move(key, row, State.QUEUED)
+        row.routine = routine
         self.tally.sequence += 1
-        order = priority(row.seed, row.rank, row.depth) + self.tally.sequence.to_bytes(6)
-        row.slot = host_key(host) + (AGAIN if row.charged else FIRST) + order
+        order = revisit_priority(wanted_by or now) if routine else priority(row.seed, row.rank, row.depth)
+        lane = (0 if row.charged else FIRST) | (URGENT if row.urgent else 0)
+        row.slot = host_key(host) + lane.to_bytes() + order + self.tally.sequence.to_bytes(6)
         self._ready.put(row.slot, key)
         self.tally.first_fetches += not row.charged
-        self._hosts.enqueued(host, now)
+        self._hosts.enqueued(host, row.urgent, routine, now)
+
+    def hurry(self, key: bytes, row: UrlRow, now: float) -> None:
+        """Fetch a URL in the real-time lane. An answer that is on its way may be older than the reason."""
+        if row.state is State.LEASED:
+            row.urgent = row.again = True
+            self.urls.put(key, row)
+        elif not (row.state is State.QUEUED and row.urgent and not row.routine):
+            row.urgent = True
+            self.enqueue(key, row, now)
 
     def reorder(self, key: bytes, row: UrlRow, now: float) -> None:
         """Store a row whose priority may have changed."""
         self.urls.put(key, row)
-        if row.state is State.QUEUED and not row.slot.startswith(
-            priority(row.seed, row.rank, row.depth), HOST_KEY_BYTES + len(FIRST)
+        if (
+            row.state is State.QUEUED
+            and not row.routine
+            and not row.slot.startswith(priority(row.seed, row.rank, row.depth), HOST_KEY_BYTES + 1)
         ):
             self.enqueue(key, row, now)
 
     def postpone(self, key: bytes, row: UrlRow, due: float) -> None:
         self.move(key, row, State.WAITING)
         row.slot = time_key(due) + key
-        self._waiting.put(row.slot, key)
+        self.waiting.put(row.slot, key)
+
+    def revisit_at(self, key: bytes, row: UrlRow, due: float, overdue: bytes = b"") -> None:
+        slot = time_key(due) + key
+        if (slot, overdue) != (row.slot, row.overdue):
+            self.move(key, row, State.DONE)
+            row.slot, row.overdue = slot, overdue
+            self.revisits.put(slot, key)
+            if overdue:
+                self.overdue.put(overdue, key)
+                self.tally.overdue += 1
 
     def set_outcome(self, row: UrlRow, outcome: Outcome | None) -> None:
         outcomes = self.tally.outcomes
@@ -152,17 +116,13 @@ class Frontier:
             outcomes[outcome] = outcomes.get(outcome, 0) + 1
         row.outcome = outcome
 
-    def best(self, host: str, lane: bytes, limit: int) -> list[tuple[bytes, UrlRow]]:
-        return [(key, self.row(key)) for _, key in self._ready.front(limit, host_key(host) + lane)]
+    def best(self, host: str, lane: int, limit: int) -> list[tuple[bytes, UrlRow]]:
+        return [(key, self.row(key)) for _, key in self._ready.front(limit, host_key(host) + lane.to_bytes())]
 
-    def release_due(self, now: float, limit: int) -> None:
-        if self.next_due() <= now:
-            for slot, key in self._waiting.front(limit):
-                if key_time(slot) <= now:
-                    self.enqueue(key, self.row(key), now)
-
-    def next_due(self) -> float:
-        return next((key_time(slot) for slot, _ in self._waiting.front(1)), inf)
+    def retry_due(self, now: float, limit: int) -> None:
+        for _, key in due_in(self.waiting, now, limit):
+            row = self.row(key)
+            self.enqueue(key, row, now, row.routine)
 
     def save(self) -> None:
         self._tally.save()

@@ -12,18 +12,16 @@ class Entry(Row):
     outcome: Outcome
     status: int
     detail: str
+    changed: bool = False
 
 
 class History:
     def __init__(self, store: Store) -> None:
         self._entries = Table(store, b"y", Entry)
 
-    def add(self, key: bytes, fetch: Fetch, outcome: Outcome) -> None:
-        entry = Entry(fetch.finished_at, outcome, fetch.status, fetch.detail)
-        self._entries.put(key + fetch.lease.number.to_bytes(4), entry)
-        if fetch.lease.number > KEPT_ENTRIES:
-            for old, _ in list(self._entries.scan(key))[:-KEPT_ENTRIES]:
-                self._entries.delete(old)
+    def add(self, key: bytes, fetch: Fetch, outcome: Outcome, changed: bool) -> None:
+        entry = Entry(fetch.finished_at, outcome, fetch.status, fetch.detail, changed)
+        self._entries.put(key + (fetch.lease.number % KEPT_ENTRIES).to_bytes(), entry)
 
     def of(self, key: bytes) -> list[Entry]:
-        return [entry for _, entry in self._entries.scan(key)]
+        return sorted((entry for _, entry in self._entries.scan(key)), key=lambda entry: entry.at)

@@ -1,24 +1,26 @@
 """What is known about each host, and whose turn it is.
 
-A host with queued URLs is in one of three places: in `turns`, by the time it may be asked; waiting for one of its
-leases to end; or in `starved`, waiting for a share of the page limit.
+A host with queued URLs is in one of four places: in `turns`, by the time it may be asked; waiting for one of its leases
+to end; in `starved`, waiting for a share of the page limit; or in `held`, where the operator paused it. Hosts with
+urgent URLs have turns of their own.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import inf
 
 from xxhash import xxh3_128_digest
 
-from anchorline.contracts.keys import key_time, time_key
-from anchorline.contracts.outcomes import HOST_FAILURES, Outcome
+from anchorline.contracts.keys import time_key
+from anchorline.contracts.outcomes import HOST_FAILURES, MEANING, Outcome
 from anchorline.contracts.records import Fetch
 from anchorline.contracts.store import Queue, Row, Store, Table
 from anchorline.scheduler.policy.backoff import host_retry
 from anchorline.scheduler.policy.window import smooth
+from anchorline.scheduler.timers import due_in, first_due
 from anchorline.urls.sites import CACHED_HOSTS
 
 HOST_KEY_BYTES = 12
+_TURNS = {True: b"u", False: b"b"}
 _STRIKES = HOST_FAILURES | {Outcome.THROTTLED, Outcome.TIMED_OUT}
 
 
@@ -40,16 +42,29 @@ class HostRow(Row):
     crawl_delay: float = 0.0
     fetch_seconds: float = 0.0
     round_trip: float = 0.0
+    urgent: int = 0  # of those queued
+    routine: int = 0
+    held: bool = False
+    firsts_first: bool = False  # first fetches and the others take turns
+    pages: int = 0  # with a revisit plan
+    load: float = 0.0  # the fetches a second that their maximum ages need
+    round_seconds: float = 0.0  # how long fetching all of them takes, if that breaks a maximum age
 
     @property
     def paused_until(self) -> float:
         return max(self.backoff_until, self.asked_until)
 
+    @property
+    def complaint(self) -> str:
+        return ": ".join(filter(None, (MEANING[self.trouble], self.detail))) if self.trouble else ""
+
 
 class Hosts:
     def __init__(self, store: Store) -> None:
         self._hosts = Table(store, b"h", HostRow, CACHED_HOSTS)
-        self._turns = Queue(store, b"n", str)
+        self._turns = Queue(store, b"n", str, 1)
+        self.held = Table(store, b"H", str)
+        self.strained = Table(store, b"S", str)
         self._starved = Queue(store, b"v", str)
 
     def get(self, host: str) -> HostRow:
@@ -58,21 +73,27 @@ class Hosts:
     def exempt(self, host: str) -> None:
         self._edit(host).exempt = True
 
-    def enqueued(self, host: str, now: float) -> None:
+    def enqueued(self, host: str, urgent: bool, routine: bool, now: float) -> None:
         row = self._edit(host)
         row.queued += 1
+        row.routine += routine
+        if urgent:
+            row.urgent += 1
+            self.end_turn(row)
         self.wake(row, now)
 
-    def dequeued(self, host: str) -> None:
+    def dequeued(self, host: str, urgent: bool, routine: bool) -> None:
         row = self._edit(host)
         row.queued -= 1
+        row.urgent -= urgent
+        row.routine -= routine
         if not row.queued:
             self.end_turn(row)
 
-    def wake(self, row: HostRow, now: float) -> None:
-        if row.queued and not row.turn:
+    def wake(self, row: HostRow, now: float, urgent: bool = True) -> None:
+        if row.queued and not row.turn and not row.held:
             key = host_key(row.host)
-            row.turn = time_key(max(now, row.paused_until)) + key
+            row.turn = _TURNS[urgent and row.urgent > 0] + time_key(max(now, row.paused_until)) + key
             self._turns.put(row.turn, row.host)
             self._hosts.put(key, row)
 
@@ -82,15 +103,41 @@ class Hosts:
             row.turn = b""
             self._hosts.put(host_key(row.host), row)
 
-    def due(self, now: float, limit: int) -> list[HostRow]:
-        return [self.get(host) for turn, host in self._turns.front(limit) if key_time(turn) <= now]
+    def due(self, now: float, limit: int, urgent: bool) -> list[HostRow]:
+        return [self.get(host) for _, host in due_in(self._turns, now, limit, _TURNS[urgent])]
 
-    def next_due(self) -> float:
-        return next((key_time(turn) for turn, _ in self._turns.front(1)), inf)
+    def next_due(self, urgent: bool) -> float:
+        return first_due(self._turns, _TURNS[urgent])
 
     def paused(self, now: float) -> Iterator[HostRow]:
         """Hosts that have URLs queued, and may not be asked until after `now`."""
-        return (self.get(host) for _, host in self._turns.scan(start=time_key(now)))
+        return (
+            self.get(host) for group in _TURNS.values() for _, host in self._turns.scan(group, group + time_key(now))
+        )
+
+    def hold(self, host: str, held: bool, now: float) -> None:
+        row = self._edit(host)
+        row.held = held
+        if held:
+            self.held.put(host_key(host), host)
+        else:
+            self.held.delete(host_key(host))
+        self.end_turn(row)
+        self.wake(row, now)
+
+    def burden(self, host: str, old_load: float, new_load: float, delay: float) -> None:
+        """Count a page's maximum age, and note whether politeness lets the host keep them all."""
+        row = self.get(host) if old_load == new_load else self._edit(host)
+        row.pages += bool(new_load) - bool(old_load)
+        row.load = row.load + new_load - old_load if row.pages else 0.0
+        pace = max(delay, row.crawl_delay)
+        needed = row.pages * pace if row.load * pace > 1 else 0.0
+        if needed != row.round_seconds:
+            self._edit(host).round_seconds = needed
+            if needed:
+                self.strained.put(host_key(host), host)
+            else:
+                self.strained.delete(host_key(host))
 
     def starve(self, row: HostRow) -> None:
         self._starved.put(host_key(row.host), row.host)

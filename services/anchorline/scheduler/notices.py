@@ -1,12 +1,15 @@
 """What the scheduler tells other services about its URLs, gathered into a few records for each batch."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-from anchorline.contracts.records import Deletion, Discoveries, Fate, Member, Members, Standings
+from anchorline.contracts.policy import Policy
+from anchorline.contracts.records import Deletion, Discoveries, Fate, Layer, Member, Members, RankOrder, Standings
 from anchorline.contracts.shapes import Seat
 from anchorline.contracts.topics import DISCOVERIES, FINGERPRINTS, STANDINGS, chunks
-from anchorline.scheduler.frontier import UrlRow
-from anchorline.urls.fingerprints import FINGERPRINT_BYTES, fingerprint, partition_of
+from anchorline.scheduler.sites import site_key
+from anchorline.scheduler.urls import UrlRow
+from anchorline.urls.fingerprints import FINGERPRINT_BYTES, SITE_BYTES, fingerprint, partition_of
 
 MAX_REDIRECTS = 10
 """A longer chain of reported redirects is not scheduled further."""
@@ -20,6 +23,10 @@ class Notices:
         self.nodes: dict[bytes, bool] = {}
         """Whether each URL is now a node of the rank graph."""
         self.depths: dict[bytes, int] = {}
+        self.layers: dict[bytes, Layer] = {}
+        self.sites: dict[bytes, bool] = {}
+        """Whether each site now has a seed, by its tag."""
+        self._order: RankOrder | None = None
         self._deletions: list[Deletion] = []
         self._members: defaultdict[int, list[Member]] = defaultdict(list)
 
@@ -37,22 +44,38 @@ class Notices:
 
     def redirect(self, row: UrlRow) -> None:
         """Schedule the target of a redirect, with its source's standing."""
-        if row.redirects < MAX_REDIRECTS:
+        if row.redirects < MAX_REDIRECTS and (row.endorsed or not row.listed):
             key, outbox = fingerprint(row.location), self._seat.outbox
             found = Discoveries([key], [row.location], [row.depth], row.endorsed, row.redirects + 1)
             outbox.send(DISCOVERIES, partition_of(key, outbox.partitions), found)
 
+    def order_ranks(self, policy: Policy) -> None:
+        self._order = RankOrder(tuple(site_key(site)[:SITE_BYTES] for site in policy.trusted), policy.feed_sites)
+
     def send(self) -> None:
-        outbox, own = self._seat.outbox, self._seat.partition
-        for nodes in chunks(self.nodes.items(), lambda _: FINGERPRINT_BYTES + 1):
-            entered, left = [key for key, node in nodes if node], [key for key, node in nodes if not node]
-            outbox.send(STANDINGS, own, Standings(entered, left, [], [], []))
-        for deletions in chunks(self._deletions, lambda entry: len(entry.url) + len(entry.location) + _ENTRY_BYTES):
-            outbox.send(STANDINGS, own, Standings([], [], deletions, [], []))
-        for nearer in chunks(self.depths, lambda _: _ENTRY_BYTES):
-            outbox.send(STANDINGS, own, Standings([], [], [], nearer, [self.depths[key] for key in nearer]))
+        outbox = self._seat.outbox
+        for standings in self._standings():
+            outbox.send(STANDINGS, self._seat.partition, standings)
         for partition, members in self._members.items():
             for chunk in chunks(members, lambda member: len(member.url) + _ENTRY_BYTES):
                 outbox.send(FINGERPRINTS, partition, Members(chunk))
-        self.nodes, self.depths, self._deletions = {}, {}, []
+        self.nodes, self.depths, self.layers, self.sites, self._deletions, self._order = {}, {}, {}, {}, [], None
         self._members.clear()
+
+    def _standings(self) -> Iterator[Standings]:
+        for sites in chunks(self.sites.items(), lambda _: _ENTRY_BYTES):
+            yield Standings(seeded=_where(sites, True), unseeded=_where(sites, False))
+        for nodes in chunks(self.nodes.items(), lambda _: FINGERPRINT_BYTES + 1):
+            yield Standings(_where(nodes, True), _where(nodes, False))
+        for deletions in chunks(self._deletions, lambda entry: len(entry.url) + len(entry.location) + _ENTRY_BYTES):
+            yield Standings(deletions=tuple(deletions))
+        for keys in chunks(self.depths, lambda _: _ENTRY_BYTES):
+            yield Standings(nearer=tuple(keys), depths=tuple(self.depths[key] for key in keys))
+        for keys in chunks(self.layers, lambda _: _ENTRY_BYTES):
+            yield Standings(moved=tuple(keys), layers=tuple(self.layers[key] for key in keys))
+        if self._order:
+            yield Standings(order=self._order)
+
+
+def _where(flags: list[tuple[bytes, bool]], wanted: bool) -> tuple[bytes, ...]:
+    return tuple(key for key, flag in flags if flag is wanted)

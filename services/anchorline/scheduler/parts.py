@@ -1,13 +1,25 @@
 """The owners of one scheduler partition's tables."""
 
+from anchorline.contracts.records import Fate
 from anchorline.contracts.shapes import Seat
 from anchorline.scheduler.allowance import Allowance
+from anchorline.scheduler.budgets import Budgets
+from anchorline.scheduler.census import Census
+from anchorline.scheduler.debts import Debts
 from anchorline.scheduler.frontier import Frontier
 from anchorline.scheduler.history import History
 from anchorline.scheduler.hosts import Hosts
+from anchorline.scheduler.layers import Layers
 from anchorline.scheduler.leases import Leases
 from anchorline.scheduler.notices import Notices
+from anchorline.scheduler.plans import Plans
+from anchorline.scheduler.requests import Requests
 from anchorline.scheduler.seeds import Seeds
+from anchorline.scheduler.sites import Sites
+from anchorline.scheduler.subscriptions import Subscriptions
+from anchorline.scheduler.timers import Timers
+from anchorline.scheduler.urls import EVICTED, OUTSIDE, REFUSALS, State, UrlRow
+from anchorline.urls.sites import host_of
 
 HORIZON_SECONDS = 60.0
 """A crawl waits for URLs that are due within this time. The rest are deferred."""
@@ -15,10 +27,47 @@ HORIZON_SECONDS = 60.0
 
 class Parts:
     def __init__(self, seat: Seat) -> None:
-        self.hosts = Hosts(seat.store)
-        self.frontier = Frontier(seat.store, self.hosts)
-        self.leases = Leases(seat.store, lost=seat.alone)
-        self.seeds = Seeds(seat.store)
+        store = seat.store
+        self.duty = seat.duty
+        self.hosts = Hosts(store)
+        self.frontier = Frontier(store, self.hosts)
+        self.leases = Leases(store, lost=seat.alone)
+        self.seeds = Seeds(store)
+        self.sites = Sites(store, self.seeds)
         self.allowance = Allowance(seat, self.seeds)
-        self.history = History(seat.store)
+        self.history = History(store)
+        self.timers = Timers(store)
+        self.census = Census(seat)
         self.notices = Notices(seat)
+        self.requests = Requests(seat.outbox, self.seeds)
+        self.debts = Debts(seat, self.timers)
+        self.subscriptions = Subscriptions(store, self.seeds, self.sites)
+        self.layers = Layers(seat, self.census, self.seeds, self.notices)
+        self.budgets = Budgets(store, self.census, self.seeds)
+        self.plans = Plans(
+            seat.duty, self.frontier, self.hosts, self.seeds, self.layers, self.budgets, self.subscriptions
+        )
+
+    def set_aside(self, key: bytes, row: UrlRow, state: State, now: float) -> None:
+        """Hold a URL back, in every table. One that is evicted loses its stored copy, and keeps its history."""
+        earlier = row.state
+        if state is earlier:
+            return
+        self.frontier.move(key, row, state)
+        row.urgent = row.routine = row.again = row.hinted = False
+        self.plans.forget(key, row)
+        self.layers.keep(key, row)
+        self.debts.fail(key, row, REFUSALS[state], now)
+        if row.endorsed and (state in OUTSIDE) != (earlier in OUTSIDE):
+            self.notices.nodes[key] = state not in OUTSIDE
+        if state not in EVICTED:
+            return
+        if self.leases.end(key, row.lease):
+            self.hosts.wake(self.hosts.get(host_of(row.url)), now)
+        if row.lease:
+            row.lease = row.answered = row.lease + 1  # Above any answer that is still on its way.
+            self.allowance.set_charged(row, False)
+            self.frontier.set_outcome(row, None)
+            row.status = row.failures = row.missing = 0
+        if row.lease or state is State.BLOCKED:
+            self.notices.delete(row, row.lease, Fate.BLOCKED if state is State.BLOCKED else Fate.WITHHELD)

@@ -6,16 +6,28 @@ from msgspec import Struct
 
 from anchorline.contracts.keys import key_time
 from anchorline.contracts.policy import Policy
-from anchorline.contracts.shapes import Shard
+from anchorline.contracts.receipts import ReceiptLog
+from anchorline.contracts.records import Layer, Role
+from anchorline.contracts.shapes import Outbox, Seat, Shard
+from anchorline.contracts.submissions import Receipt
+from anchorline.scheduler.admission import sweeps_table
 from anchorline.scheduler.allowance import account_cell
-from anchorline.scheduler.frontier import Frontier, State, Tally, UrlRow
+from anchorline.scheduler.census import Census
+from anchorline.scheduler.frontier import Frontier
 from anchorline.scheduler.history import Entry, History
 from anchorline.scheduler.hosts import HostRow, Hosts
+from anchorline.scheduler.layers import Layers
+from anchorline.scheduler.notices import Notices
+from anchorline.scheduler.plans import change_rate
 from anchorline.scheduler.seeds import Seeds
+from anchorline.scheduler.sites import Sites
+from anchorline.scheduler.subscriptions import Counts, Subscription, Subscriptions
+from anchorline.scheduler.urls import State, Tally, UrlRow
+from anchorline.scheduler.websub import credentials
 from anchorline.urls.fingerprints import fingerprint
 from anchorline.urls.sites import host_of
 
-PAUSED_HOSTS_SHOWN = 10
+HOSTS_SHOWN = 10
 NOTABLE_PAUSE_SECONDS = 2.0
 _SEEDS_PER_STEP = 10_000
 
@@ -23,7 +35,12 @@ _SEEDS_PER_STEP = 10_000
 class Progress(Struct):
     tally: Tally
     charged: int
+    paused: bool
     paused_hosts: list[HostRow]
+    held_hosts: list[HostRow]
+    strained_hosts: list[HostRow]
+    layers: dict[Layer, int]
+    subscriptions: Counts
 
 
 class Standing(Struct):
@@ -34,28 +51,78 @@ class Standing(Struct):
     next_visit: float | None
     starved: bool
     """It waits for the page limit to be raised."""
+    paused: bool
+    change_rate: float
+    objection: str
+    """Why it is not polled, if it is a feed or a sitemap."""
+
+
+class Polling(Struct):
+    subscription: Subscription
+    row: UrlRow
+    objection: str
+    next_poll: float | None
+
+
+class HubTerms(Struct):
+    url: str
+    topic: str
+    token: str
+    secret: str
+
+
+class Narrowing(Struct):
+    """A change to the scope."""
+
+    policy: Policy
+    seeds: list[str] = []
+    former_seeds: list[str] = []
+    blocks: list[str] = []
 
 
 def policy(shard: Shard) -> Policy | None:
     return Seeds(shard.store()).rules.policy
 
 
+def obeyed(shard: Shard, nonce: bytes) -> bool:
+    """Whether the orders before this sign-off have taken their whole effect here."""
+    store = shard.store()
+    return nonce in Seeds(store).rules.signed_off and not sweeps_table(store).front(1)
+
+
 def progress(shard: Shard, now: float) -> Progress:
     store = shard.store()
-    hosts = Hosts(store)
-    paused = list(islice(hosts.paused(now + NOTABLE_PAUSE_SECONDS), PAUSED_HOSTS_SHOWN))
-    return Progress(Frontier(store, hosts).tally, account_cell(store).value.used, paused)
+    hosts, seeds, seat = Hosts(store), Seeds(store), Seat(store, Outbox(1), 0)
+    return Progress(
+        Frontier(store, hosts).tally,
+        account_cell(store).value.used,
+        seeds.rules.paused,
+        list(islice(hosts.paused(now + NOTABLE_PAUSE_SECONDS), HOSTS_SHOWN)),
+        [hosts.get(host) for _, host in hosts.held.take(HOSTS_SHOWN)],
+        [hosts.get(host) for _, host in hosts.strained.take(HOSTS_SHOWN)],
+        {layer: len(ladder) for layer, ladder in Layers(seat, Census(seat), seeds, Notices(seat)).ladders.items()},
+        Subscriptions(store, seeds, Sites(store, seeds)).counts.value,
+    )
 
 
 def standing(shard: Shard, url: str, now: float) -> Standing:
     store, key = shard.store(), fingerprint(url)
-    hosts = Hosts(store)
+    hosts, seeds = Hosts(store), Seeds(store)
     row, host = Frontier(store, hosts).urls.get(key), hosts.get(host_of(url))
-    next_visit = None
+    subscriptions = Subscriptions(store, seeds, Sites(store, seeds))
+    subscription = subscriptions.rows.get(key)
     starved = bool(row and row.state is State.QUEUED and not row.charged and hosts.starved(host))
-    if row and row.state in (State.QUEUED, State.WAITING) and not starved:
-        next_visit = max(now, host.paused_until, key_time(row.slot) if row.state is State.WAITING else 0.0)
-    return Standing(row, host, Seeds(store).region(url) is not None, History(store).of(key), next_visit, starved)
+    return Standing(
+        row,
+        host,
+        seeds.region(url) is not None,
+        History(store).of(key),
+        _next_visit(row, host, now) if row and not starved else None,
+        starved,
+        seeds.rules.paused or host.held,
+        change_rate(row, seeds) if row else 0.0,
+        subscriptions.objection(key, subscription) if subscription else "",
+    )
 
 
 def urls(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, UrlRow]]:
@@ -73,15 +140,56 @@ def seeds(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, str]]:
     return Seeds(shard.store()).urls.take(limit, start=start)
 
 
-def pages_lost(shard: Shard, proposed: Policy, new_seeds: list[str]) -> int:
-    """How many stored pages would fall out of scope."""
+def blocks(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, tuple[str, ...]]]:
+    return Seeds(shard.store()).blocks.take(limit, start=start)
+
+
+def feeds(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, Polling]]:
     store = shard.store()
-    scope = Seeds(store)
-    scope.set_policy(proposed)
+    hosts, seeds = Hosts(store), Seeds(store)
+    frontier, subscriptions = Frontier(store, hosts), Subscriptions(store, seeds, Sites(store, seeds))
+    rows = ((key, feed) for key, feed in subscriptions.rows.scan(start=start) if feed.role is Role.FEED)
+    found = []
+    for key, feed in islice(rows, limit):
+        row, objection = frontier.row(key), subscriptions.objection(key, feed)
+        next_poll = _next_visit(row, hosts.get(host_of(row.url)), row.fetched_at)
+        found.append((key, Polling(feed, row, objection, None if objection else next_poll or None)))
+    return found
+
+
+def hub_terms(shard: Shard, key: bytes) -> HubTerms | None:
+    """None unless we want this feed's notices."""
+    store = shard.store()
+    seeds = Seeds(store)
+    subscriptions = Subscriptions(store, seeds, Sites(store, seeds))
+    feed = subscriptions.rows.get(key)
+    if feed is None or not feed.hub or subscriptions.objection(key, feed):
+        return None
+    return HubTerms(feed.url, feed.topic, *credentials(seeds.rules.salt, feed))
+
+
+def receipts(shard: Shard, url: str) -> list[Receipt]:
+    return ReceiptLog(shard.store()).of(url)
+
+
+def pages_lost(shard: Shard, change: Narrowing, sites: list[bytes]) -> int:
+    """How many stored pages would be removed, among those of these site tags. An empty tag stands for all."""
+    store = shard.store()
+    scope, frontier = Seeds(store), Frontier(store, Hosts(store))
+    scope.remove(change.former_seeds)
+    scope.set_policy(change.policy)
     while scope.regenerating:
         scope.regenerate(_SEEDS_PER_STEP)
-    for url in new_seeds:
+    for url in change.seeds:
         scope.add(fingerprint(url), url)
-    kept = set(new_seeds)
-    rows = (row for _, row in Frontier(store, Hosts(store)).urls.scan() if row.stands and not row.location)
-    return sum(not (row.seed or row.url in kept or scope.admits(row.url)) for row in rows)
+    for prefix in change.blocks:
+        scope.set_block(prefix, True)
+    rows = (entry for tag in sites for entry in frontier.urls.scan(tag))
+    pages = ((key, row.url) for key, row in rows if row.stands and not row.location and not row.listed)
+    return sum(scope.blocked(url) or not (scope.admits(url) or scope.urls.get(key)) for key, url in pages)
+
+
+def _next_visit(row: UrlRow, host: HostRow, now: float) -> float | None:
+    if row.state is State.QUEUED or row.overdue:
+        return max(now, host.paused_until)
+    return max(now, host.paused_until, key_time(row.slot)) if row.slot else None

@@ -3,85 +3,174 @@
 from collections.abc import Sequence
 from math import inf
 
-from anchorline.contracts.records import Action, Claim, Command, Discoveries, Ranks, Visit
-from anchorline.contracts.shapes import Seat
-from anchorline.contracts.submissions import Receipt, Submitted
-from anchorline.contracts.topics import ANY_PARTITION, RECEIPTS
+from anchorline.contracts.commands import Claim, Command, Count
+from anchorline.contracts.records import Discoveries, Listing, Ranks, Role, Visit
+from anchorline.contracts.shapes import Duty, Seat
+from anchorline.contracts.submissions import Submitted
 from anchorline.scheduler.admission import Admission
 from anchorline.scheduler.dispatch import Dispatch
+from anchorline.scheduler.epochs import Epochs
+from anchorline.scheduler.feeds import Feeds
+from anchorline.scheduler.layers import BELOW
+from anchorline.scheduler.offers import Offers
+from anchorline.scheduler.operator import Operator
 from anchorline.scheduler.parts import HORIZON_SECONDS, Parts
+from anchorline.scheduler.revisits import Revisits
+from anchorline.scheduler.sitemaps import Sitemaps
+from anchorline.scheduler.timers import Job, due_in, first_due
+from anchorline.scheduler.urls import State
 from anchorline.scheduler.visits import Visits
+from anchorline.scheduler.websub import WebSub
 
-RETRIES_PER_TICK = 2000
+URLS_PER_TICK = 2000
+JOBS_PER_TICK = 100
+HUSH_SECONDS = 3.0
+"""How long routine work waits, so that a `crawl` command can see the rest drain."""
+
+Input = Visit | Discoveries | Ranks | Listing | Submitted | Claim | Count | Command
 
 
 class Scheduler:
     def __init__(self, seat: Seat) -> None:
-        self._outbox = seat.outbox
-        self._parts = Parts(seat)
-        self._admission = Admission(seat.store, self._parts)
-        self._visits = Visits(self._parts, self._admission)
-        self._dispatch = Dispatch(seat, self._parts)
+        self._duty = seat.duty
+        self._parts = parts = Parts(seat)
+        self._admission = admission = Admission(seat.store, parts)
+        self._websub = WebSub(parts)
+        self._feeds = Feeds(seat, parts, admission, self._websub)
+        self._sitemaps = Sitemaps(parts, admission, self._feeds)
+        self._offers = Offers(seat.store, parts, admission, self._feeds)
+        self._operator = Operator(seat, parts, admission, self._offers, self._websub)
+        self._visits = Visits(parts, admission, self._feeds, self._sitemaps)
+        self._revisits = Revisits(seat.store, parts)
+        self._epochs = Epochs(seat.store, parts, admission)
+        self._dispatch = Dispatch(parts)
+        self._crowded = self._surplus_left()
+        self._hushed_until = 0.0
 
-    def process(self, records: Sequence[Visit | Discoveries | Ranks | Claim | Submitted | Command], now: float) -> None:
+    def process(self, records: Sequence[Input], now: float) -> None:
         for record in records:
             if isinstance(record, Visit):
-                self._visits.record(record, now)
+                self._answer(record, now)
             elif isinstance(record, Discoveries):
                 self._admission.discover(record, now)
             elif isinstance(record, Ranks):
                 self._rerank(record, now)
+            elif isinstance(record, Listing):
+                (self._feeds if record.role is Role.FEED else self._sitemaps).read(record, now)
+            elif isinstance(record, Submitted):
+                self._offers.submit(record, now)
             elif isinstance(record, Claim):
                 self._parts.allowance.receive(record)
-            elif isinstance(record, Submitted):
-                refusal = self._admission.submit(record.url, now)
-                self._outbox.send(
-                    RECEIPTS, ANY_PARTITION, Receipt(record.id, record.key, record.url, not refusal, refusal, now)
-                )
+            elif isinstance(record, Count):
+                self._parts.census.receive(record)
             else:
-                self._obey(record, now)
-        self._finish()
+                self._operator.obey(record, now)
+        self._finish(now)
+        if self._hushed_until > now and self.busy(now):
+            self._hushed_until = 0.0
 
     def tick(self, now: float) -> None:
+        parts = self._parts
         self._dispatch.expire(now)
-        self._parts.frontier.release_due(now, RETRIES_PER_TICK)
         self._admission.sweep(now)
-        if self._admission.rules_in_force:
+        if self._working and self._hushed_until <= now:
+            parts.frontier.retry_due(now, URLS_PER_TICK)
+            for job, subject in parts.timers.take(now, JOBS_PER_TICK):
+                self._do(job, subject, now)
+            if self._duty is Duty.KEEP_FRESH:
+                self._epochs.tick(now)
+                self._revisits.release(now)
+            self._make_room(now)
             self._dispatch.run(now)
-        self._finish()
+        parts.census.send(now)
+        self._finish(now)
 
     def next_due(self) -> float:
-        return min(self._next_work(), self._parts.leases.next_due())
+        parts = self._parts
+        if self._admission.sweeping or self._crowded:
+            return 0.0
+        due = inf
+        if self._working:
+            due = min(self._dispatch.next_due(), first_due(parts.frontier.waiting), parts.timers.next_due())
+            if self._duty is Duty.KEEP_FRESH:
+                due = min(due, self._epochs.next_due(), self._revisits.next_due())
+        return min(max(due, self._hushed_until), parts.leases.next_due(), parts.census.next_due())
 
     def busy(self, now: float) -> bool:
-        return len(self._parts.leases) > 0 or self._next_work() < now + HORIZON_SECONDS
+        """Where revisits never end, they do not count."""
+        parts, until = self._parts, now + HORIZON_SECONDS
+        if self._admission.sweeping or self._crowded:
+            return True
+        if self._duty is not Duty.KEEP_FRESH:
+            soon = min(self._dispatch.next_due(), first_due(parts.frontier.waiting)) < until
+            return len(parts.leases) > 0 or (self._working and (soon or parts.timers.next_due() <= now))
+        retries = (parts.frontier.row(key) for _, key in due_in(parts.frontier.waiting, until, JOBS_PER_TICK))
+        return parts.leases.pressing > 0 or (
+            self._working and (self._dispatch.pressing(until) or not all(row.routine for row in retries))
+        )
 
-    def settle(self) -> bool:
-        return False
+    def settle(self, now: float) -> bool:
+        if self._duty is Duty.KEEP_FRESH and not self.busy(now):
+            self._hushed_until = now + HUSH_SECONDS
+        return self._parts.census.hurry()
 
-    def _next_work(self) -> float:
-        if self._admission.sweeping:
-            return 0.0
-        turn = self._dispatch.next_due() if self._admission.rules_in_force else inf
-        return min(turn, self._parts.frontier.next_due())
+    @property
+    def _working(self) -> bool:
+        return self._duty is not Duty.TIDY and not self._parts.seeds.rules.paused and self._admission.rules_in_force
 
-    def _obey(self, command: Command, now: float) -> None:
-        if command.action is Action.REFRESH:
-            self._admission.refresh(now)
-        elif command.action is Action.SEED:
-            for url in command.urls:
-                self._admission.seed(url, command.exempt, now)
-        elif command.policy is not None:
-            self._admission.set_policy(command.policy)
+    def _answer(self, visit: Visit, now: float) -> None:
+        role = visit.fetch.lease.role
+        if role is Role.KEY_FILE:
+            self._offers.key_files.read(visit, now)
+        elif role is not Role.HUB:  # A hub answers by calling back.
+            self._visits.record(visit, now)
+
+    def _do(self, job: Job, subject: bytes, now: float) -> None:
+        match job:
+            case Job.SERVE_POOL:
+                self._revisits.serve(subject, now)
+            case Job.RENEW_HUB:
+                self._websub.renew(subject, now)
+            case Job.RELEASE_OFFERS:
+                self._offers.release(subject.decode(), now)
+            case Job.CHECK_KEY:
+                self._offers.key_files.check_on(subject, now)
+            case Job.CHASE_RECEIPTS:
+                self._offers.chase(subject, now)
 
     def _rerank(self, ranks: Ranks, now: float) -> None:
-        frontier = self._parts.frontier
+        parts = self._parts
         for key, rank in zip(ranks.keys, ranks.ranks, strict=True):
-            row = frontier.row(key)
+            row = parts.frontier.row(key)
             row.rank = rank
-            frontier.reorder(key, row, now)
-            self._parts.notices.membership(row)
+            parts.frontier.reorder(key, row, now)
+            parts.notices.membership(row)
+            parts.layers.keep(key, row)
+            # A page that was dropped waits for the next epoch, or it could trade places with another for ever.
+            if row.state is State.DROPPED and not row.lease:
+                self._admission.place(key, row, now)
+            parts.plans.update(key, row, now)
+        for leading, tags in ((True, ranks.leading), (False, ranks.trailing)):
+            for tag in tags:
+                self._feeds.set_leading(tag, leading, now)
 
-    def _finish(self) -> None:
+    def _make_room(self, now: float) -> None:
+        """A full layer demotes its weakest URLs, and a full crawl drops them."""
+        parts = self._parts
+        dropped = [] if self._admission.sweeping else parts.layers.unkept(URLS_PER_TICK)
+        for key in dropped:
+            parts.set_aside(key, parts.frontier.row(key), State.DROPPED, now)
+        self._crowded = len(dropped) == URLS_PER_TICK
+        for layer in BELOW:
+            for key in (demoted := parts.layers.surplus(layer, URLS_PER_TICK)):
+                parts.plans.demote(key, now)
+            self._crowded |= len(demoted) == URLS_PER_TICK
+
+    def _surplus_left(self) -> bool:
+        layers = self._parts.layers
+        return bool(layers.unkept(1)) or any(layers.surplus(layer, 1) for layer in BELOW)
+
+    def _finish(self, now: float) -> None:
+        self._make_room(now)
         self._parts.frontier.save()
         self._parts.notices.send()

@@ -4,22 +4,29 @@ Answers may come late, twice and out of order. Only evidence deletes a stored co
 no good answer between them, a robots rule, or a redirect that takes the page's place.
 """
 
+from math import inf
+
 from anchorline.contracts.outcomes import HOST_FAILURES, SNAPSHOTS, URL_FAILURES, Outcome
 from anchorline.contracts.records import Fate, Fetch, Visit
 from anchorline.scheduler.admission import Admission
-from anchorline.scheduler.frontier import State, UrlRow
+from anchorline.scheduler.feeds import Feeds
 from anchorline.scheduler.notices import MAX_REDIRECTS
-from anchorline.scheduler.parts import Parts
+from anchorline.scheduler.parts import HORIZON_SECONDS, Parts
 from anchorline.scheduler.policy.backoff import CONFIRM_MISSING_SECONDS, url_retry
+from anchorline.scheduler.policy.changes import Changes
+from anchorline.scheduler.sitemaps import Sitemaps
+from anchorline.scheduler.urls import EVICTED, State, UrlRow
 from anchorline.urls.fingerprints import fingerprint
 from anchorline.urls.sites import host_of, site_of
 
 
 class Visits:
-    def __init__(self, parts: Parts, admission: Admission) -> None:
+    def __init__(self, parts: Parts, admission: Admission, feeds: Feeds, sitemaps: Sitemaps) -> None:
         self._parts = parts
         self._frontier = parts.frontier
         self._admission = admission
+        self._feeds = feeds
+        self._sitemaps = sitemaps
 
     def record(self, visit: Visit, now: float) -> None:
         parts, fetch, lease = self._parts, visit.fetch, visit.fetch.lease
@@ -27,23 +34,45 @@ class Visits:
         row = self._frontier.row(key)
         ended = parts.leases.end(key, lease.number)
         parts.hosts.answered(host_of(lease.url), fetch, now - ended.issued_at if ended else None, now)
-        if row.state is State.OUT_OF_SCOPE:
+        if row.state in EVICTED:
             return
         self._frontier.urls.put(key, row)
         outcome = self._judge(row, fetch)
         awaited = row.answered < lease.number == row.lease
+        changed = lease.number > row.answered and self._observe(row, visit, outcome, now)
         trusted = self._update_copy(row, visit, outcome, now)
         if lease.number >= row.answered:
             row.answered = lease.number
             if outcome is not Outcome.RETURNED:
-                self._note(key, row, visit, outcome)
+                self._note(key, row, visit, outcome, changed)
         if not trusted:
             row.drop_validators()
         if awaited:
             parts.allowance.set_charged(row, bool(row.status))
-            self._schedule(key, row, outcome, now)
-        if not trusted and row.state is State.DONE:
+            self._schedule(key, row, outcome, trusted, now)
+        elif not trusted and row.state is State.DONE:
             self._frontier.enqueue(key, row, now)
+        if visit.feeds:
+            self._feeds.found(row, visit.feeds, now)
+        if fetch.sitemaps and row.seed:
+            self._sitemaps.found(row, fetch.sitemaps, now)
+
+    def _observe(self, row: UrlRow, visit: Visit, outcome: Outcome, now: float) -> bool:
+        """Whether the page has changed. A visit that someone asked for says nothing of how often it does."""
+        if outcome not in SNAPSHOTS and outcome is not Outcome.UNCHANGED:
+            return False
+        parts, at = self._parts, visit.fetch.finished_at
+        comparable = row.stands and not row.location
+        changed = comparable and outcome is not Outcome.UNCHANGED and visit.essence != row.essence
+        if row.hinted:
+            parts.sites.judge_hint(site_of(row.url), changed, now)
+        elif comparable and (
+            row.routine or (not row.urgent and at - row.checked_at >= parts.seeds.policy.shortest_gap)
+        ):
+            row.changes = (row.changes or Changes()).after(max(1e-3, at - row.checked_at), changed)
+        row.checked_at = at
+        self._frontier.tally.changes += changed
+        return changed
 
     def _judge(self, row: UrlRow, fetch: Fetch) -> Outcome:
         """A temporary detour within the site, to a sign-in page for one, leaves the stored copy alone."""
@@ -79,12 +108,14 @@ class Visits:
                 notices.delete(row, version, Fate.DEAD)
             row.missing = max(row.missing, number)
         # A later 304 vouched for the copy that this answer has just replaced, or this answer's links went unlogged.
-        return row.version == version or (row.confirmed <= row.version and lease.endorsed == row.endorsed)
+        logged = lease.endorsed == row.endorsed or outcome in (Outcome.FEED, Outcome.SITEMAP)
+        return row.version == version or (row.confirmed <= row.version and logged)
 
     def _replace_copy(self, row: UrlRow, visit: Visit) -> None:
         fetch, notices = visit.fetch, self._parts.notices
         row.version, row.stands, row.kind, row.location = fetch.lease.number, True, fetch.outcome, ""
         row.confirmed = max(row.confirmed, row.version)
+        row.essence, row.language = visit.essence, visit.language
         defers = visit.hint not in ("", row.url)
         if (row.content, row.defers) != (visit.content, defers):
             if row.content != visit.content:
@@ -104,9 +135,9 @@ class Visits:
         if row.seed and row.redirects < MAX_REDIRECTS and site_of(fetch.location) == site_of(row.url):
             self._admission.plant(fetch.location, row.redirects + 1, now)
 
-    def _note(self, key: bytes, row: UrlRow, visit: Visit, outcome: Outcome) -> None:
+    def _note(self, key: bytes, row: UrlRow, visit: Visit, outcome: Outcome, changed: bool) -> None:
         fetch, tally = visit.fetch, self._frontier.tally
-        self._parts.history.add(key, fetch, outcome)
+        self._parts.history.add(key, fetch, outcome, changed)
         if fetch.status:
             tally.fetches += 1
             row.fetched_at = fetch.finished_at
@@ -120,14 +151,30 @@ class Visits:
         row.detail = fetch.detail or (fetch.location if outcome is Outcome.DIVERTED_OUT_OF_SCOPE else "")
         self._frontier.set_outcome(row, outcome)
 
-    def _schedule(self, key: bytes, row: UrlRow, outcome: Outcome, now: float) -> None:
+    def _schedule(self, key: bytes, row: UrlRow, outcome: Outcome, trusted: bool, now: float) -> None:
+        parts, frontier, retry_at = self._parts, self._frontier, inf
         if outcome is Outcome.RETURNED or outcome in HOST_FAILURES:
-            self._frontier.enqueue(key, row, now)  # The host's pause is the back-off.
+            frontier.enqueue(key, row, now, row.routine and not row.again)  # The host's pause is the back-off.
+            retry_at = now if outcome is Outcome.RETURNED else parts.hosts.get(host_of(row.url)).paused_until
         elif outcome in URL_FAILURES:
             row.failures += 1
-            self._frontier.postpone(key, row, url_retry(row.failures, now))
+            frontier.postpone(key, row, retry_at := url_retry(row.failures, now))
+        elif row.again:
+            row.drop_validators()
+            frontier.enqueue(key, row, now)
         elif outcome is Outcome.NOT_FOUND and row.stands:
-            self._frontier.postpone(key, row, now + CONFIRM_MISSING_SECONDS)
+            frontier.postpone(key, row, now + CONFIRM_MISSING_SECONDS)
+        elif not trusted:
+            frontier.enqueue(key, row, now)
+            retry_at = now
         else:
-            row.failures = 0
-            self._frontier.move(key, row, State.DONE)
+            row.failures, row.visited_at = 0, now
+            row.urgent = row.routine = row.hinted = False
+            frontier.move(key, row, State.DONE)
+            if row.listed:
+                self._feeds.visited(key, row, outcome, now)
+            parts.plans.update(key, row, now)
+        if row.owed and retry_at > now + HORIZON_SECONDS:
+            parts.debts.answer(key, row, row.lease, now)
+            if row.owed and row.state is State.DONE:  # A feed that was pinged during its poll.
+                self._feeds.poll_soon(key, row, now)

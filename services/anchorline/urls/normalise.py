@@ -60,6 +60,14 @@ def normalise(reference: str, base: str = "") -> str:
     return f"{path}?{query}" if query else path
 
 
+def normalise_or_nothing(reference: str, base: str = "") -> str:
+    """Empty where `reference` is, or names no web page."""
+    try:
+        return normalise(reference, base) if reference else ""
+    except BadUrl:
+        return ""
+
+
 def from_typed(text: str) -> str:
     """The URL that a person means by `text`. A bare name means https."""
     typed = text.strip()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from anchorline.urls.sites import host_of, site_of, without_scheme
+from anchorline.urls.sites import host_of, is_address, name_of, site_of, site_of_host, without_scheme
 
 Scope = Literal["host", "path", "site", "web"]
 
@@ -35,3 +35,22 @@ def passes(url: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
     if include and not any(re.search(pattern, url) for pattern in include):
         return False
     return not exclude or not any(re.search(pattern, url) for pattern in exclude)
+
+
+def region_of_typed(url: str) -> str:
+    """What a person means by naming a place: a registrable domain with all under it, or else a host or directory."""
+    rest, host = without_scheme(url), host_of(url)
+    if rest == host + "/" and host == site_of(url) and not is_address(name_of(host)):
+        return host
+    return region_of_seed(url, "path")
+
+
+def prefix_pattern(prefix: str) -> str:
+    """Matches the URLs under a prefix, by whole path segments, on http and https. A bare host has its sub-domains."""
+    rest = without_scheme(prefix)
+    names = r"([^/]+\.)?" if rest == host_of(prefix) + "/" else ""
+    return "^https?://" + names + re.escape(rest) + ("" if rest.endswith("/") else "([/?&]|$)")
+
+
+def site_of_region(region: str) -> str:
+    return site_of_host(region.partition("/")[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from time import monotonic
 
-from anchorline.contracts.shapes import Message
+from anchorline.contracts.shapes import Duty, Message
 from anchorline.contracts.topics import TOPICS
 from anchorline.pipeline import FETCHER, STAGES
 from anchorline.runtime.embedded.backlog import Backlog, Delivery
@@ -18,12 +18,13 @@ _READERS = {topic: [service.name for service in STAGES if topic in service.consu
 
 
 class Cascade:
-    def __init__(self, database: Database, indexes: Path, partitions: int) -> None:
+    def __init__(self, database: Database, indexes: Path, partitions: int, duty: Duty) -> None:
+        self.partitions = partitions
         self._database = database
         self._backlog = Backlog(database)
         self._seats = {
             (service.name, partition): SeatedStage(
-                StoredPartition(database, indexes, service, partition), partitions, alone=True
+                StoredPartition(database, indexes, service, partition), partitions, alone=True, duty=duty
             )
             for service in STAGES
             for partition in range(partitions)
@@ -31,6 +32,7 @@ class Cascade:
         self._working = list(self._seats.values())
         self._inboxes: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
         self._leaving: list[Message] = []
+        self._projected = [seat for seat in self._working if seat.stored.projector]
         self.projectors = [seat.stored.projector for seat in self._working if seat.stored.projector]
 
     def submit(self, messages: Iterable[Message]) -> None:
@@ -39,13 +41,19 @@ class Cascade:
         self._database.write(self._backlog.writes())
         self._database.sync()
 
-    def catch_up(self, now: float) -> list[Message]:
-        """Empty the backlog, and start no new work. Returns what was sent that no stage reads."""
+    def catch_up(self, now: float) -> None:
+        """Empty the backlog, and start no new work."""
         while self._backlog:
             self._deliver(self._backlog.take())
             self._pass_on(now)
             self._commit()
-        return self._take_leaving()
+
+    def hear_projections(self, now: float) -> bool:
+        """Where this says that a stage was told something, a step must follow."""
+        told = [seat for seat in self._projected if seat.hear_projection(now)]
+        for seat in told:
+            self._collect(seat)
+        return bool(told)
 
     def stop_fetching(self) -> None:
         """From now on, a stage that gives work to the fetcher only reads what it is sent."""
@@ -53,7 +61,7 @@ class Cascade:
         self._working = [seat for seat in self._working if fetched.isdisjoint(seat.stored.service.produces)]
 
     def step(self, messages: list[Message], now: float) -> list[Message]:
-        """Process `messages`, do a slice of due work, and commit. Returns the requests for the fetcher."""
+        """Process `messages`, do a slice of due work, and commit. Returns what was sent that no stage reads."""
         deadline = monotonic() + MAX_CASCADE_SECONDS
         self._deliver(self._backlog.take())
         self._deliver(_deliveries(messages))
@@ -66,23 +74,20 @@ class Cascade:
                     self._collect(seat)
             self._cascade(now, deadline)
         self._commit()
-        return [message for message in self._take_leaving() if message.topic in FETCHER.consumes]
+        leaving, self._leaving = self._leaving, []
+        return leaving
 
     def next_due(self) -> float:
-        return 0.0 if self._backlog else min(seat.stage.next_due() for seat in self._working)
+        return 0.0 if self._backlog or self._leaving else min(seat.stage.next_due() for seat in self._working)
 
     def drained(self, now: float) -> bool:
         """Whether nothing is left to do. Where only held-back work is, this makes one service's due."""
         if self._backlog or any(seat.stage.busy(now) for seat in self._working):
             return False
         for service in reversed(STAGES):
-            if sum(seat.stage.settle() for seat in self._working if seat.stored.service is service):
+            if sum(seat.stage.settle(now) for seat in self._working if seat.stored.service is service):
                 return False
         return True
-
-    def _take_leaving(self) -> list[Message]:
-        leaving, self._leaving = self._leaving, []
-        return leaving
 
     def _commit(self) -> None:
         self._backlog.extend((name, message) for (name, _), inbox in self._inboxes.items() for message in inbox)

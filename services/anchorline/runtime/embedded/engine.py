@@ -1,4 +1,4 @@
-"""The event loop of an embedded crawl: fetcher, filter, stages and index, until the work drains."""
+"""The event loop of an embedded crawl: fetcher, filter, stages and index, until the work drains or it is stopped."""
 
 import asyncio
 from contextlib import suppress
@@ -6,11 +6,16 @@ from math import inf
 from threading import Event
 from time import monotonic, time
 
-from anchorline.contracts.shapes import Fetcher, Message
+from anchorline.contracts.shapes import Duty, Fetcher, Message
+from anchorline.contracts.topics import RECEIPTS, SUBMITTED
 from anchorline.pipeline import FETCHER
+from anchorline.runtime.embedded import control
 from anchorline.runtime.embedded.cascade import Cascade
 from anchorline.runtime.embedded.filtering import Filtering
+from anchorline.runtime.folder import Folder
 from anchorline.runtime.pool import Worker
+from anchorline.runtime.projector import URGENT
+from anchorline.runtime.shards import RECEIPT_SECONDS
 
 MAX_SLEEP_SECONDS = 0.1
 """How soon the loop sees that it is asked to stop."""
@@ -21,16 +26,21 @@ MAX_GATHER_SECONDS = 0.05
 
 
 class Engine:
-    def __init__(self, cascade: Cascade, workers: list[Worker], partitions: int, resumed: bool) -> None:
+    def __init__(self, folder: Folder, cascade: Cascade, workers: list[Worker], duty: Duty, resumed: bool) -> None:
+        self._folder = folder
         self._cascade = cascade
         self._workers = workers
-        self._partitions = partitions
+        self._duty = duty
         self._resumed = resumed
         self._results: list[Message] = []
+        self._awaited: dict[str, asyncio.Future[Message]] = {}
         self._woken = asyncio.Event()
         self._indexing: asyncio.Task[None] | None = None
         self._stopping = Event()
         self._aborting = Event()
+        self.listening = Event()
+        self.receipts: list[Message] = []
+        """Kept only by an engine that tidies."""
 
     def stop(self) -> None:
         """Fetch no more, but rank and index what is there. Safe to call from any thread, as is `abort`."""
@@ -43,15 +53,19 @@ class Engine:
             projector.abandon.set()
 
     async def run(self) -> None:
-        filtering = Filtering(self._workers, self._receive)
-        fetcher = FETCHER.start(filtering.put, self._partitions)
-        for partition in range(self._partitions if self._resumed else 0):
-            fetcher.adopt(partition)
+        filtering, partitions = Filtering(self._workers, self._receive), self._cascade.partitions
+        fetcher = FETCHER.start(filtering.put, partitions) if self._workers else None
+        if fetcher and self._resumed:
+            for partition in range(partitions):
+                fetcher.adopt(partition)
         try:
             async with asyncio.TaskGroup() as tasks:
-                fetching, filters = tasks.create_task(fetcher.run()), tasks.create_task(filtering.run())
+                fetching = tasks.create_task(fetcher.run() if fetcher else asyncio.sleep(0))
+                filters = tasks.create_task(filtering.run())
                 await asyncio.sleep(0)  # A task that has not begun cannot clean up.
-                await self._work(tasks, fetcher, fetching, filtering)
+                async with control.listening(self._folder, self._take_orders):
+                    self.listening.set()
+                    await self._work(tasks, fetcher, fetching, filtering)
                 fetching.cancel()
                 filters.cancel()
         finally:
@@ -60,20 +74,27 @@ class Engine:
                 worker.stop()
 
     async def _work(
-        self, tasks: asyncio.TaskGroup, fetcher: Fetcher, fetching: asyncio.Task[None], filtering: Filtering
+        self, tasks: asyncio.TaskGroup, fetcher: Fetcher | None, fetching: asyncio.Task[None], filtering: Filtering
     ) -> None:
-        cascade = self._cascade
+        cascade, stopped = self._cascade, False
         while not self._aborting.is_set():
-            if self._stopping.is_set() and not fetching.cancelling():
+            if self._stopping.is_set() and not stopped:
+                stopped = True
                 fetching.cancel()
                 cascade.stop_fetching()
             started = monotonic()
             self._woken.clear()
+            if self._indexing and self._indexing.done():
+                self._indexing = None
             results, self._results = self._results, []
-            if results or cascade.next_due() <= time():
-                for request in cascade.step(results, time()):
-                    fetcher.accept(request.record, request.partition)
-            drained = not filtering.unanswered and cascade.drained(time())
+            if cascade.hear_projections(time()) or results or cascade.next_due() <= time():
+                for message in cascade.step(results, time()):
+                    if message.topic is RECEIPTS:
+                        self._hand_back(message)
+                    elif fetcher and not stopped:
+                        fetcher.accept(message.record, message.partition)
+            ending = stopped or self._duty is not Duty.KEEP_FRESH
+            drained = ending and not filtering.unanswered and cascade.drained(time())
             if not self._index(tasks, drained) and drained:
                 return
             if results and filtering.unanswered:
@@ -87,11 +108,30 @@ class Engine:
         self._results += results
         self._woken.set()
 
+    async def _take_orders(self, messages: list[Message]) -> list[Message]:
+        self._cascade.submit(messages)
+        self._woken.set()
+        future = asyncio.get_running_loop().create_future
+        awaited = {message.record.id: future() for message in messages if message.topic is SUBMITTED}
+        self._awaited |= awaited
+        if awaited:
+            await asyncio.wait(awaited.values(), timeout=RECEIPT_SECONDS)
+        for name in awaited:
+            self._awaited.pop(name, None)
+        return [receipt.result() for receipt in awaited.values() if receipt.done()]
+
+    def _hand_back(self, receipt: Message) -> None:
+        if waiting := self._awaited.pop(receipt.record.id, None):
+            waiting.set_result(receipt)
+        elif self._duty is Duty.TIDY:
+            self.receipts.append(receipt)
+
     def _index(self, tasks: asyncio.TaskGroup, everything: bool) -> bool:
         """Start a pass if one is due, and say whether one is running."""
-        if self._indexing is None or self._indexing.done():
-            projector = min(self._cascade.projectors, key=lambda projector: projector.due)
-            if projector.due >= (inf if everything else monotonic()):
+        if self._indexing is None:
+            now = monotonic()
+            projector = min(self._cascade.projectors, key=lambda one: (one.due((URGENT,)) > now, one.due()))
+            if projector.due() >= (inf if everything else now):
                 return False
             self._indexing = tasks.create_task(asyncio.to_thread(projector.begin_pass(everything)))
             self._indexing.add_done_callback(lambda _: self._woken.set())

@@ -17,17 +17,18 @@ class Filtering:
         self._workers = workers
         self._deliver = deliver
         self._waiting: deque[Message] = deque()
+        self._urgent: deque[Message] = deque()
         self._waiting_bytes = 0
         self._arrived = asyncio.Event()
         self._left = asyncio.Event()
         self.unanswered = 0
 
     async def put(self, message: Message) -> None:
-        self._waiting.append(message)
+        (self._urgent if message.topic.urgent else self._waiting).append(message)
         self._waiting_bytes += _size(message)
         self.unanswered += 1
         self._arrived.set()
-        while self._waiting_bytes > MAX_WAITING_BYTES:
+        while self._waiting_bytes > MAX_WAITING_BYTES and (self._urgent or not message.topic.urgent):
             self._left.clear()
             await self._left.wait()
 
@@ -38,12 +39,12 @@ class Filtering:
 
     async def _feed(self, worker: Worker) -> None:
         while True:
-            while not self._waiting:
+            while not (self._urgent or self._waiting):
                 self._arrived.clear()
                 await self._arrived.wait()
-            batch, size = [], 0
-            while self._waiting and size < BATCH_BYTES:
-                batch.append(self._waiting.popleft())
+            lane, batch, size = self._urgent or self._waiting, [], 0
+            while lane and size < BATCH_BYTES:
+                batch.append(lane.popleft())
                 size += _size(batch[-1])
             self._waiting_bytes -= size
             self._left.set()

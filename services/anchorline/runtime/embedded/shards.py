@@ -35,9 +35,7 @@ class FolderShards:
 @contextmanager
 def read_folder(folder: Folder) -> Iterator[FolderShards]:
     """The rows as they stand now."""
-    label = folder.label()
-    if label is None or not (folder.state / "CURRENT").exists():
-        raise AnchorlineError(f"there is no crawl in {folder.path}; run `anchorline crawl URL`, or give --data")
+    label = folder.require()
     database = Database(folder.state, read_only=True)
     try:
         yield FolderShards(folder, database, label.partitions)

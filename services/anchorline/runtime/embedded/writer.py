@@ -1,84 +1,117 @@
 """A data folder, open for writing."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
-from time import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from math import inf
+from time import monotonic, time
 
 import uvloop
 
-from anchorline.contracts.shapes import Message, Outbox
-from anchorline.contracts.submissions import Arrival, Receipt, Submission
-from anchorline.contracts.topics import RECEIPTS
-from anchorline.pipeline import FILTER, INTAKE
+from anchorline.contracts.shapes import Duty, Message
+from anchorline.contracts.submissions import Receipt, Submission
+from anchorline.pipeline import FILTER
 from anchorline.runtime.embedded.cascade import Cascade
 from anchorline.runtime.embedded.engine import Engine
+from anchorline.runtime.embedded.live import take_in
 from anchorline.runtime.embedded.shards import FolderShards
 from anchorline.runtime.folder import Folder
 from anchorline.runtime.pool import Worker, default_workers
 from anchorline.runtime.rocks import Database
+from anchorline.runtime.shards import Shards
 
 WATCH_SECONDS = 0.25
 
 
+@dataclass
+class EngineThread:
+    engine: Engine
+    future: Future[None]
+    watch: Callable[[bool], None]
+
+    def wait(self, seconds: float, stopping: bool = False) -> bool:
+        deadline = monotonic() + seconds
+        while not wait([self.future], max(0.0, min(WATCH_SECONDS, deadline - monotonic()))).done:
+            self.watch(stopping)
+            if monotonic() >= deadline:
+                return False
+        error = self.future.exception()
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if error:
+            raise error
+        self.watch(stopping)
+        return True
+
+    def finish(self) -> None:
+        if not self.future.done():
+            self.engine.stop()
+            self.watch(True)
+            self.wait(inf, stopping=True)
+
+
 class FolderWriter:
-    def __init__(self, folder: Folder, database: Database, partitions: int, workers: int | None, resumed: bool) -> None:
-        self.shards = FolderShards(folder, database, partitions)
-        self._cascade = Cascade(database, folder.indexes, partitions)
-        self._workers = workers or default_workers()
-        self._resumed = resumed
-        self._cascade.catch_up(time())  # Commands that a killed crawl had stored must show in reads.
+    def __init__(self, shards: FolderShards, cascade: Cascade, start: Callable[[], Engine]) -> None:
+        self._shards = shards
+        self._cascade = cascade
+        self._start = start
+
+    def read(self) -> AbstractContextManager[Shards]:
+        return nullcontext(self._shards)
+
+    def order(self, commands: list[Message]) -> None:
+        self._tidy(commands)
+
+    def working(self) -> bool:
+        return False
 
     def submit(self, submissions: list[Submission]) -> list[Receipt]:
         """The next crawl fetches those that are accepted."""
-        intake, outbox = INTAKE.start(), Outbox(self.shards.partitions)
-        for number, submission in enumerate(submissions):
-            intake.apply(Arrival(0, number, b"", b"", time(), submission), outbox)
-        sent = outbox.take()
-        self._cascade.submit(sent)
-        return [message.record for message in sent + self._cascade.catch_up(time()) if message.topic is RECEIPTS]
+        return take_in(submissions, self._shards.partitions, self._tidy)
 
-    def crawl(self, commands: list[Message], watch: Callable[[bool], None]) -> None:
-        """Work until drained. `watch` is called on this thread, with whether the crawl is stopping.
-
-        After a KeyboardInterrupt it ranks and indexes what was fetched, unless another comes, and then raises it.
-        """
+    @contextmanager
+    def running(self, commands: list[Message], watch: Callable[[bool], None]) -> Iterator[EngineThread]:
+        """At the block's end or a KeyboardInterrupt, what was fetched is ranked and indexed, unless another comes."""
         watch(False)
         self._cascade.submit(commands)
-        partitions = self.shards.partitions
-        workers = [Worker(FILTER.start, partitions) for _ in range(self._workers)]
-        engine = Engine(self._cascade, workers, partitions, self._resumed)
+        engine = self._start()
         # A thread of its own keeps the loop apart from the caller's signals, callbacks and event loop.
         with ThreadPoolExecutor(1, "anchorline") as thread:
-            running = thread.submit(uvloop.run, engine.run())
+            running = EngineThread(engine, thread.submit(uvloop.run, engine.run()), watch)
             try:
                 try:
-                    while not wait([running], WATCH_SECONDS).done:
-                        watch(False)
+                    while not (engine.listening.wait(0.01) or running.wait(0)):
+                        pass
+                    yield running
                 except KeyboardInterrupt:
-                    engine.stop()
-                    while not running.done():
-                        watch(True)
-                        wait([running], WATCH_SECONDS)
-                    _raise_first(running.exception())
-                    watch(True)
+                    running.finish()
                     raise
+                running.finish()
             finally:
                 engine.abort()
-        _raise_first(running.exception())
-        watch(False)
+
+    def _tidy(self, messages: list[Message]) -> list[Message]:
+        with self.running(messages, lambda _: None) as running:
+            running.wait(inf)
+            return running.engine.receipts
 
 
 @contextmanager
-def write_folder(folder: Folder, partitions: int | None, workers: int | None) -> Iterator[FolderWriter]:
+def write_folder(folder: Folder, duty: Duty, partitions: int | None, workers: int | None) -> Iterator[FolderWriter]:
     with folder.writing(partitions) as label:
         resumed = folder.state.exists()
         with closing(Database(folder.state)) as database:
-            yield FolderWriter(folder, database, label.partitions, workers, resumed)
+            cascade = Cascade(database, folder.indexes, label.partitions, duty)
 
+            def start() -> Engine:
+                count = 0 if duty is Duty.TIDY else workers or default_workers()
+                pool = [Worker(FILTER.start, label.partitions) for _ in range(count)]
+                return Engine(folder, cascade, pool, duty, resumed)
 
-def _raise_first(error: BaseException | None) -> None:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if error:
-        raise error
+            try:
+                cascade.catch_up(time())  # Commands that a killed crawl had stored must show in reads.
+                yield FolderWriter(FolderShards(folder, database, label.partitions), cascade, start)
+            finally:
+                for projector in cascade.projectors:
+                    projector.close()

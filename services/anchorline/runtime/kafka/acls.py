@@ -25,11 +25,15 @@ Grant = tuple[str, str, str]
 def rules(prefix: str) -> list[Rule]:
     """Each role is the Kafka user of its name, behind the prefix. Read and Write imply Describe."""
     roles = {name: _service(service) for name, service in SERVICES.items()}
-    roles |= {
-        "gateway": _gateway(),
-        "operator": _operator(),
-        "publisher": [*_publisher(), ("Read", "group", "publisher.")],
-    }
+    roles |= {"gateway": _gateway(), "operator": _operator()}
+    return _rules(prefix, roles) + publisher_rules(prefix, "publisher")
+
+
+def publisher_rules(prefix: str, role: str) -> list[Rule]:
+    return _rules(prefix, {role: [*_publisher(), ("Read", "group", f"{role}.")]})
+
+
+def _rules(prefix: str, roles: dict[str, list[Grant]]) -> list[Rule]:
     return [
         Rule(f"User:{prefix}{role}", operation, resource, prefix + name, name.endswith("."))
         for role, grants in roles.items()

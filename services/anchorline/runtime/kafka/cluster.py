@@ -5,19 +5,20 @@ from functools import cache, partial
 from time import monotonic
 from typing import Any
 
-from anchorline.contracts.records import Command
+from anchorline.contracts.commands import Command
 from anchorline.contracts.settings import Settings
 from anchorline.contracts.shapes import Message
 from anchorline.contracts.submissions import Receipt, Submission
 from anchorline.contracts.topics import COMMANDS
 from anchorline.errors import InputError, Unavailable
 from anchorline.pipeline import INTAKE, SERVICES, STAGES, Service, owner_of
-from anchorline.runtime.kafka import catalog, lag, publishing
+from anchorline.runtime.kafka import catalog, lag
 from anchorline.runtime.kafka.bulletins import Bulletins
 from anchorline.runtime.kafka.codec import Codec
 from anchorline.runtime.kafka.connection import Connection
 from anchorline.runtime.kafka.control import Control
 from anchorline.runtime.kafka.delivery import deliver
+from anchorline.runtime.kafka.publishing import Publishing
 from anchorline.runtime.remote.client import Caller, Silent
 from anchorline.runtime.remote.cluster import Cluster, Lag
 from anchorline.runtime.shards import T
@@ -33,6 +34,7 @@ class KafkaCluster(Cluster):
         self._connection = Connection(settings, client)
         self._bulletins = Bulletins(self._connection)
         self._codec = Codec(self._connection, self._bulletins)
+        self._publishing = Publishing(self._connection, self._codec)
         self._caller = Caller(settings.token)
         self._partitions = cache(partial(catalog.verify, self._connection, self._bulletins, [COMMANDS.name]))
         self._silent_until: dict[str, float] = {}
@@ -86,7 +88,7 @@ class KafkaCluster(Cluster):
         return lag.measure(self._connection, self.partitions)
 
     def submit(self, submissions: list[Submission]) -> list[Receipt]:
-        return publishing.submit(self._connection, self._codec, submissions)
+        return self._publishing.submit(submissions)
 
     def _busy(self) -> bool:
         return any(

@@ -23,7 +23,7 @@ SINGLE_OBJECT, CONFLUENT = b"\xc3\x01", b"\0"
 LOOKUP_SECONDS = 5.0
 """An outsider's unknown schemas set off no more than one reading of the bulletins in this time."""
 
-_PLAIN_TYPES = ("null", "boolean", "int", "long", "float", "double", "string", "bytes")
+_PLAIN_TYPES = ("null", "boolean", "int", "long", "float", "double", "string", "bytes", "enum")
 
 
 class Unreadable(Exception):

@@ -8,6 +8,8 @@ from typing import Any
 
 import faust
 import uvloop
+from msgspec import ValidationError, convert
+from msgspec.structs import astuple, fields
 
 from anchorline.contracts.settings import Settings
 from anchorline.contracts.shapes import Outbox
@@ -21,7 +23,7 @@ from anchorline.runtime.kafka.delivery import Parcel
 from anchorline.runtime.kafka.member import Member
 
 BATCH_MESSAGES = 500
-BATCH_SECONDS = 0.1
+BATCH_SECONDS = 0.05
 STOP_SECONDS = 5.0
 
 log = logging.getLogger("anchorline")
@@ -117,12 +119,22 @@ class IntakeHost:
         if value.startswith((SINGLE_OBJECT, CONFLUENT)):
             try:
                 decoded = self._member.codec.decode(SUBMISSIONS, value)
-                if not (isinstance(decoded.url, str) and isinstance(decoded.id, str | None)):
-                    raise Unreadable("its url or id is not a string")
-                decoded = Submission(decoded.url, decoded.id or "")
+                decoded = _checked(decoded)
             except Unreadable as error:
                 decoded, problem = None, f"the message cannot be read: {error}"
         return Arrival(message.partition, message.offset, message.key or b"", value, time(), decoded, problem)
+
+
+def _checked(decoded: Submission) -> Submission:
+    """An outsider's schema may give a field another type, or null."""
+    given = [
+        field.default if value is None else value
+        for field, value in zip(fields(decoded), astuple(decoded), strict=True)
+    ]
+    try:
+        return convert(given, Submission)
+    except ValidationError:
+        raise Unreadable("its url or id is not a string, or another field has the wrong type") from None
 
 
 def _credentials(settings: Settings) -> Any:

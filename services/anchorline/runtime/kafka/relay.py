@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
-from threading import Event, Thread
+from threading import Thread
 from time import monotonic
 from typing import Any, Protocol, TypeVar
 
@@ -18,6 +18,7 @@ import uvloop
 from confluent_kafka import KafkaError, KafkaException
 
 from anchorline.contracts.shapes import Emit, Message
+from anchorline.contracts.topics import TOPICS
 from anchorline.errors import AnchorlineError, Unavailable
 from anchorline.pipeline import Service
 from anchorline.runtime.kafka.connection import Place, doing, failure
@@ -29,6 +30,7 @@ T = TypeVar("T")
 
 COMMIT_SECONDS = 0.25
 IDLE_SECONDS = 0.1
+STALLED_SECONDS = 0.02
 MAX_UNFINISHED_BYTES = 16 * 2**20
 MAX_UNSENT_KILOBYTES = 48 * 1024
 STALLED_POLL_SECONDS = 30.0
@@ -74,12 +76,11 @@ class Relay:
         self._offsets: Offsets = {}
         self._committed: Offsets = {}
         self._joined = self._started = False
-        self._finished = Event()
         self._error: BaseException | None = None
         self._loop = uvloop.new_event_loop()
 
     def owned(self) -> list[int]:
-        return [partition for _, partition in list(self._tickets)]
+        return sorted({partition for _, partition in list(self._tickets)})
 
     def ready(self) -> None:
         if not self._joined:
@@ -109,9 +110,11 @@ class Relay:
             try:
                 while not member.stopping.is_set():
                     self._started = self._started or (self._joined and own.start(self._offsets))
-                    self._finished.clear()
-                    if self._unfinished_bytes() > MAX_UNFINISHED_BYTES and monotonic() - polled < STALLED_POLL_SECONDS:
-                        self._finished.wait(IDLE_SECONDS)
+                    may_stall = monotonic() - polled < STALLED_POLL_SECONDS
+                    if may_stall and self._behind(urgent=True):
+                        member.stopping.wait(STALLED_SECONDS)
+                    elif may_stall and self._behind(urgent=False):
+                        self._hand_over(own.take(STALLED_SECONDS, urgent_only=True) or [])
                     else:
                         polled = monotonic()
                         self._hand_over(own.take(IDLE_SECONDS) or [])
@@ -124,14 +127,15 @@ class Relay:
             finally:
                 self._release()
 
-    def _unfinished_bytes(self) -> int:
-        return sum(ticket.size for queue in self._tickets.values() for ticket in queue if ticket.sent is None)
+    def _behind(self, urgent: bool) -> bool:
+        queues = (queue for (topic, _), queue in self._tickets.items() if TOPICS[topic].urgent is urgent)
+        return sum(ticket.size for queue in queues for ticket in queue if ticket.sent is None) > MAX_UNFINISHED_BYTES
 
     def _assign(self, committed: Offsets, starts: Offsets) -> None:
         self._release()
         self._tickets = {place: deque() for place in starts}
         self._offsets, self._committed, self._joined = starts | committed, committed, True
-        for _, partition in starts:
+        for partition in self.owned():
             self._on_loop(self._work.adopt, partition)
 
     def _revoke(self) -> None:
@@ -148,12 +152,12 @@ class Relay:
 
     def _stop_work(self) -> None:
         self._on_loop(self._work.allow_until, 0.0)
-        for _, partition in self._tickets:
+        for partition in self.owned():
             self._on_loop(self._work.drop, partition)
 
     def _hand_over(self, inputs: list[Input]) -> None:
         for place, queue in self._tickets.items():
-            if own := [input for input in inputs if input.partition == place[1]]:
+            if own := [input for input in inputs if (input.topic.name, input.partition) == place]:
                 records, letters = self._member.inputs.read(own)
                 queue.append(Ticket(own[-1].offset + 1, sum(len(input.value or b"") for input in own)))
                 messages = [Message(input.topic, input.partition, record) for input, record in records]
@@ -208,7 +212,6 @@ class Relay:
         def finish(task: "asyncio.Future[Any]") -> None:
             if not task.cancelled() and task.exception() is None:
                 ticket.sent = self._sent
-                self._finished.set()
 
         self._watch(
             asyncio.gather(self._work.accept(messages, partition), *map(self._emit, letters))

@@ -20,11 +20,15 @@ class Fetching:
 
 
 class Filtering:
-    """A partition always goes to the same worker, so two fetches of one lease reach every reader in one order."""
+    """A partition always goes to the same worker, so two fetches of one lease reach every reader in one order.
+
+    Urgent pages have a worker of their own.
+    """
 
     def __init__(self, partitions: int, workers: int, emit: Emit) -> None:
         self._emit = emit
         self._workers = [(Worker(FILTER.start, partitions), asyncio.Lock()) for _ in range(min(workers, partitions))]
+        self._urgent = Worker(FILTER.start, partitions, urgent=True), asyncio.Lock()
         self._worker_of: dict[int, int] = {}
         self._drops: defaultdict[int, int] = defaultdict(int)
 
@@ -45,11 +49,12 @@ class Filtering:
         try:
             await asyncio.Event().wait()
         finally:
-            for worker, _ in self._workers:
+            for worker, _ in (*self._workers, self._urgent):
                 worker.stop()
 
     async def _apply(self, messages: list[Message], partition: int, drops: int) -> None:
-        worker, line = self._workers[self._worker_of.get(partition, 0)]
+        urgent = any(message.topic.urgent for message in messages)
+        worker, line = self._urgent if urgent else self._workers[self._worker_of.get(partition, 0)]
         async with line:
             if self._drops[partition] != drops:
                 raise asyncio.CancelledError

@@ -55,6 +55,7 @@ class OwnedShard:
         """Run the stage on its overlay. Nothing is committed."""
         assert self.seat
         stage = self.seat.stage
+        self.seat.hear_projection(clock())
         if records:
             now = clock()
             try:

@@ -73,7 +73,7 @@ class StageHost:
     def settle(self, partition: int) -> bool:
         with self._lock:
             seat = self._owned(partition).seat
-            return (seat is not None and seat.stage.settle()) or self.busy(partition)
+            return (seat is not None and seat.stage.settle(time())) or self.busy(partition)
 
     def flush(self, partition: int) -> bool:
         with self._lock:
@@ -116,11 +116,11 @@ class StageHost:
     def _release(self) -> None:
         """The stores stay open. If a partition comes back, only the tail of its changelog is replayed."""
         with self._lock:
-            self._assigned, self._working = None, {}
+            self._assigned, self._working, released = None, {}, self._working.values()
             if self._restoring is not None:
                 self._restoring.close()
                 self._restoring = None
-            self._indexing.abandon()
+            self._indexing.abandon(released)
 
     def _restore(self, committed: Offsets, starts: Offsets) -> Generator[None, None, None]:
         with closing(Scanner(self._connection, whole=True)) as scanner:
@@ -145,6 +145,7 @@ class StageHost:
             due = min((shard.seat.stage.next_due() for shard in self._working.values() if shard.seat), default=inf)
         idle = 0.0 if self._restoring is not None else min(IDLE_SECONDS, due - time())
         deadline = max(monotonic() + idle, 0.0 if self._restoring is not None else self._paced_until)
+        deadline = min(deadline, self._indexing.wanted_by(self._working.values()))
         while True:
             taken = self._subscription.take(max(0.0, deadline - monotonic()))
             if taken is None:

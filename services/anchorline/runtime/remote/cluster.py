@@ -3,17 +3,19 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
+from dataclasses import dataclass
 from time import monotonic, sleep
 from typing import Concatenate, Self
 
 from msgspec import Struct
 
-from anchorline.contracts.records import Command
-from anchorline.contracts.shapes import Message, Shard
+from anchorline.contracts.commands import Command
+from anchorline.contracts.shapes import Duty, Message, Shard
 from anchorline.contracts.submissions import Receipt, Submission
 from anchorline.errors import Unavailable
-from anchorline.runtime.shards import P, T
+from anchorline.runtime.shards import P, Running, Shards, T
 
 POLL_SECONDS = 0.15
 POLL_PER_SECOND_WAITED = 0.01
@@ -102,31 +104,48 @@ SERVED = {
 
 
 class ClusterWriter:
-    """Hands a crawl to the running services, and waits. If the wait is interrupted, they go on."""
+    """Hands orders to the running services. They go on, whether or not anyone waits for them."""
 
     COMMANDS_PER_CALL = 16
 
-    def __init__(self, cluster: Cluster) -> None:
-        self.shards = cluster
+    def __init__(self, cluster: Cluster, duty: Duty) -> None:
+        self._cluster = cluster
+        self._duty = duty
+        self.submit = cluster.submit
 
-    def submit(self, submissions: list[Submission]) -> list[Receipt]:
-        return self.shards.submit(submissions)
+    def read(self) -> AbstractContextManager[Shards]:
+        return nullcontext(self._cluster)
 
-    def crawl(self, commands: list[Message], watch: Callable[[bool], None]) -> None:
-        cluster = self.shards
-        watch(False)
-        for partition in range(cluster.partitions):
+    def order(self, commands: list[Message]) -> None:
+        for partition in range(self._cluster.partitions):
             own = [message.record for message in commands if message.partition == partition]
             for start in range(0, len(own), self.COMMANDS_PER_CALL):
-                cluster.command(partition, own[start : start + self.COMMANDS_PER_CALL])
+                self._cluster.command(partition, own[start : start + self.COMMANDS_PER_CALL])
+
+    def working(self) -> bool:
+        return True
+
+    def running(self, commands: list[Message], watch: Callable[[bool], None]) -> AbstractContextManager[Running]:
+        watch(False)
+        self.order(commands)
+        return nullcontext(Watching(self._cluster, self._duty is Duty.CRAWL, watch))
+
+
+@dataclass
+class Watching:
+    cluster: Cluster
+    ends: bool
+    watch: Callable[[bool], None]
+
+    def wait(self, seconds: float) -> bool:
         started = watched = answered = monotonic()
-        while True:
+        while monotonic() - started < seconds:
             try:
-                if cluster.drained():
-                    watch(False)
-                    return
+                if self.ends and self.cluster.drained():
+                    self.watch(False)
+                    return True
                 if monotonic() - watched >= WATCH_SECONDS:
-                    watch(False)
+                    self.watch(False)
                     watched = monotonic()
                 answered = monotonic()
             except Unavailable as error:
@@ -134,3 +153,4 @@ class ClusterWriter:
                     log.warning("still waiting: %s", error)
                     answered = monotonic()
             sleep(min(MAX_POLL_SECONDS, POLL_SECONDS + POLL_PER_SECOND_WAITED * (monotonic() - started)))
+        return False

@@ -40,17 +40,23 @@ def is_loopback(name: str) -> bool:
 
 @contextmanager
 def serving(
-    listener: socket.socket, token: str, routes: Sequence[web.RouteDef], ready: Callable[[], object]
+    listener: socket.socket,
+    token: str,
+    routes: Sequence[web.RouteDef],
+    ready: Callable[[], object],
+    public: Sequence[web.RouteDef] = (),
 ) -> Iterator[None]:
-    """`ready` raises an AnchorlineError that says why the service is not."""
+    """`ready` raises an AnchorlineError that says why the service is not. `public` routes see to their own callers."""
 
     async def health(request: web.Request) -> web.Response:
         if request.path == "/readyz":
             await asyncio.to_thread(ready)
         return as_json({"ok": True})
 
-    application = web.Application(middlewares=[_guard(token)], client_max_size=MAX_REQUEST_BYTES)
-    application.add_routes([*routes, *(web.get(path, health) for path in _PROBES)])
+    public = [*public, *(web.get(path, health) for path in _PROBES)]
+    guard = _guard(token, {route.handler for route in public})
+    application = web.Application(middlewares=[guard], client_max_size=MAX_REQUEST_BYTES)
+    application.add_routes([*routes, *public])
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)
     loop = uvloop.new_event_loop()
     loop.run_until_complete(runner.setup())
@@ -80,18 +86,26 @@ def as_json(value: object, status: int = 200) -> web.Response:
     return web.Response(body=json.encode(value), status=status, content_type="application/json", headers=headers)
 
 
-def _guard(token: str) -> Middleware:
-    expected = f"Bearer {token}".encode()
+def bearer(request: web.Request) -> str:
+    scheme, _, credential = request.headers.get("Authorization", "").partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else ""
 
+
+def refusal(request: web.Request, token: str) -> web.Response | None:
+    """None for the operator."""
+    if token and not hmac.compare_digest(bearer(request).encode(errors="replace"), token.encode()):
+        return as_json({"error": "the token is wrong or missing; set ANCHORLINE_TOKEN"}, 401)
+    # A web page can point a name of its own at loopback, and so read from it.
+    if not token and not is_loopback(request.host.rsplit(":", 1)[0].strip("[]")):
+        return as_json({"error": "with no token set, only requests to a loopback name are served"}, 403)
+    return None
+
+
+def _guard(token: str, public: set[object]) -> Middleware:
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if request.path not in _PROBES:
-            given = request.headers.get("Authorization", "").encode(errors="replace")
-            if token and not hmac.compare_digest(given, expected):
-                return as_json({"error": "the token is wrong or missing; set ANCHORLINE_TOKEN"}, 401)
-            # A web page can point a name of its own at loopback, and so read from it.
-            if not token and not is_loopback(request.host.rsplit(":", 1)[0].strip("[]")):
-                return as_json({"error": "with no token set, only requests to a loopback name are served"}, 403)
+        if request.match_info.handler not in public and (refused := refusal(request, token)) is not None:
+            return refused
         try:
             return await handler(request)
         except AnchorlineError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from anchorline.contracts.records import Command
+from anchorline.contracts.commands import Command
 from anchorline.contracts.submissions import Receipt, Submission
 from anchorline.pipeline import owner_of
 from anchorline.runtime.remote.client import Caller

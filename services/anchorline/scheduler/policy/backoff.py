@@ -1,8 +1,8 @@
 """When to try again. The first retries are quick enough for one `crawl` to wait for them."""
 
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.policy import DAY_SECONDS
 
-DAY_SECONDS = 86_400.0
 QUICK_RETRY_SECONDS = (1.0, 4.0)
 SLOW_RETRY_SECONDS = 120.0
 THROTTLE_SECONDS = 60.0

@@ -16,3 +16,8 @@ def priority(seed: bool, rank: float, depth: int) -> bytes:
     else:
         level = _LAST
     return (level << 16 | min(depth, _LAST)).to_bytes(4)
+
+
+def revisit_priority(wanted_by: float) -> bytes:
+    """Revisits go by the time when each will be needed again, so none starves on a host that is behind."""
+    return int(wanted_by).to_bytes(4)
