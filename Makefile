@@ -37,6 +37,9 @@ bench: .venv/installed-bench
 bench-kafka: .venv/installed-bench
 	$(BIN)/python -m bench.cluster
 
+bench-%: .venv/installed-bench
+	$(BIN)/python -m bench.$*
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
