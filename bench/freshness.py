@@ -42,8 +42,7 @@ RULES = {
     "optimum": scheduler,
     "patent": partial(scheduler, recrawl="patent"),
     "round-robin": staleness.round_robin,
-    "Nutch, queued": staleness.nutch,
-    "Nutch, floored": staleness.nutch_with_floor,
+    "Nutch": staleness.nutch,
     "oracle": staleness.oracle,
 }
 
@@ -80,7 +79,7 @@ def _plot(worlds: list[str], scores: dict[tuple[str, str], tuple[float, float]],
 
     figure = Figure(figsize=(10, 2.6), layout="constrained")
     for axes, world in zip(figure.subplots(1, len(worlds), sharey=True), worlds, strict=True):
-        colours = ["#1b6ca8", "#7fb2d6", *["#999999"] * 3, "#333333"]
+        colours = ["#1b6ca8", "#7fb2d6", *["#999999"] * 2, "#333333"]
         axes.bar_label(
             axes.barh(list(RULES), [100 * scores[world, rule][0] for rule in RULES], color=colours), fmt=" %.1f"
         )

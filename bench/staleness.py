@@ -16,8 +16,6 @@ NUTCH_FACTORS = {True: 0.8, False: 1.4}
 NUTCH_DAYS = 1 / 1440, 365.0
 """The least and the greatest interval that Nutch allows by default."""
 
-FLOOR_BISECTIONS = 12
-
 
 @dataclass
 class World:
@@ -112,21 +110,6 @@ def nutch(world: World) -> tuple[float, float]:
         intervals[page] = min(max(interval, NUTCH_DAYS[0]), NUTCH_DAYS[1])
         heapq.heapreplace(queue, (day + intervals[page], page))
     return copies.score()
-
-
-def nutch_with_floor(world: World) -> tuple[float, float]:
-    """Its adaptive intervals, each kept to the day. The least interval is raised until the budget is met."""
-    low, high = 0.02, len(world.weights) / world.budget
-    for _ in range(FLOOR_BISECTIONS):
-        floor, copies = (low * high) ** 0.5, Copies(world)
-        for page in range(len(world.weights)):
-            day = interval = max(floor, len(world.weights) / world.budget)
-            while day < world.days:
-                interval = min(max(interval * NUTCH_FACTORS[copies.fetch(page, day)], floor), NUTCH_DAYS[1])
-                day += interval
-        stale, spent = copies.score()
-        low, high = (floor, high) if spent > 1 else (low, floor)
-    return stale, spent
 
 
 def _at_gaps(world: World, gaps: list[float]) -> tuple[float, float]:

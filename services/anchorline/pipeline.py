@@ -97,7 +97,7 @@ _PAGES = topics.URGENT_PAGES, topics.PAGES
 _HISTORY = topics.URGENT_HISTORY, topics.HISTORY
 _LISTINGS = topics.FEED_ENTRIES, topics.LISTINGS
 _DOCUMENTS = topics.URGENT_DOCUMENTS, topics.DAILY_DOCUMENTS, topics.DOCUMENTS
-_PEERS = topics.CLAIMS, topics.CENSUS, topics.DISCOVERIES
+_PEERS = topics.CLAIMS, topics.CENSUS, topics.DISCOVERIES, topics.TWINS
 
 FETCHER = FetcherService("fetcher", _REQUESTS, _PAGES, fetcher)
 FILTER = TransformService(
@@ -109,12 +109,14 @@ INTAKE = TransformService(
 STAGES = (
     StageService(
         "scheduler",
-        (topics.COMMANDS, topics.SUBMITTED, *_HISTORY, *_LISTINGS, *_PEERS, topics.RANKS),
+        (topics.COMMANDS, topics.SUBMITTED, *_HISTORY, *_LISTINGS, *_PEERS, topics.RANKS, topics.ALIASES),
         (*_REQUESTS, *_PEERS, *_LISTINGS, topics.STANDINGS, topics.FINGERPRINTS, topics.RECEIPTS, topics.PROMISES),
         b"s",
         scheduler,
     ),
-    StageService("dupserver", (topics.FINGERPRINTS,), (topics.ALIASES,), b"d", dupserver),
+    StageService(
+        "dupserver", (topics.FINGERPRINTS, topics.LIKENESS), (topics.ALIASES, topics.LIKENESS), b"d", dupserver
+    ),
     StageService(
         "link-logger",
         (topics.LINK_LOG, topics.STANDINGS),

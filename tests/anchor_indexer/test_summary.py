@@ -29,10 +29,10 @@ def tables_with(database, said):
 def test_a_rare_wording_is_not_lost_among_many_alike(tmp_path):
     with closing(Database(tmp_path)) as database:
         tables = tables_with(
-            database, [(f"{TARGET}{number}", "home") for number in range(20_000)] + [(TARGET + "x", "rare")]
+            database, [(f"{TARGET}{number}", "usual") for number in range(20_000)] + [(TARGET + "x", "rare")]
         )
         summary = summarise(tables, KEY)[1]
-        assert (summary.texts, summary.votes) == (["home", "rare"], [3, 1])
+        assert (summary.texts, summary.votes) == (["rare", "usual"], [1, 3])
 
 
 def test_a_summary_reads_a_bounded_number_of_links(tmp_path):

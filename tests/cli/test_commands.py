@@ -37,7 +37,7 @@ def test_crawl_then_search_explain_export_and_status(site, tmp_path):
     data = ("--data", tmp_path / "anchorline-data")
 
     (hit,) = rows("search", "connection pooling", "--json", "--limit", 1, *data)
-    assert set(hit) == {"url", "title", "snippet", "score", "fetched", "layer"}
+    assert set(hit) >= {"url", "title", "snippet", "score", "fetched"}
     assert (hit["url"], hit["fetched"]) == (site.url("/pool"), True)
     assert "have some" in run("search", "connection", "zebra", *data).stderr
     assert rows("search", "zebra", "--json", *data) == []

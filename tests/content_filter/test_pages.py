@@ -7,12 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from anchorline.content_filter import html, links
+from anchorline.content_filter import links
+from anchorline.content_filter.html.rendering import CONTEXT_CHARS
+from anchorline.content_filter.reading import MAX_LINKS
 from anchorline.content_filter.transform import ContentFilter
 from anchorline.contracts.annotations import Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.outline import plain
 from anchorline.contracts.records import Document, Fetch, Lease, Page, Visit
 from anchorline.contracts.shapes import Outbox
+from bench import news
+from tests.support.needs import public_data
 
 URL = "http://a.test/dir/page"
 
@@ -21,6 +26,10 @@ class Read(NamedTuple):
     visit: Visit
     document: Document
     links: dict
+
+    @property
+    def text(self):
+        return plain(self.document.text)
 
 
 def read(body, content_type="text/html", robots_tags=()):
@@ -39,17 +48,17 @@ def test_blocks_part_words_and_inline_tags_do_not():
         "<table><caption>three</caption><tr><td>four<td>five</table><ul><li>six<li>seven</ul><template>no</template>"
     )
     assert page.document.title == "A title"
-    assert page.document.text.split() == ["one", "two", "three", "four", "five", "six", "seven"]
+    assert page.text.split() == ["one", "two", "three", "four", "five", "six", "seven"]
 
 
 def test_a_link_has_its_text_context_attributes_and_position():
     page = read(f"<p>{'far ' * 50}see <em><a href=/x>the <code>x</code> module</a></em> or else <a href=/y>y</a> after")
     (x,), (y,) = page.links["/x"], page.links["/y"]
     assert (x.text, x.after, x.attributes) == ("the x module", "or else", Attribute.EM | Attribute.CODE)
-    assert x.before.endswith("far see") and 70 < len(x.before) <= html.CONTEXT_CHARS
+    assert x.before.endswith("far see") and 70 < len(x.before) <= CONTEXT_CHARS
     assert (y.before, y.after, y.attributes) == ("or else", "after", 0)
-    assert page.document.text[x.position :].startswith(x.text)
-    assert page.document.text[y.position :] == "y after"
+    assert page.text[x.position :].startswith(x.text)
+    assert page.text[y.position :] == "y after"
 
 
 def test_links_come_from_areas_frames_and_images_and_obey_the_first_real_base():
@@ -73,12 +82,12 @@ def test_links_come_from_areas_frames_and_images_and_obey_the_first_real_base():
     ],
 )
 def test_the_encoding_is_found_in_the_standard_s_order(body, content_type):
-    assert read(body, content_type).document.text == "café"
+    assert read(body, content_type).text == "café"
 
 
 def test_a_binary_file_labelled_html_is_not_indexed_and_an_empty_page_is_a_page():
     binary = read(b"\x89PNG\r\n\x1a\n\0\0 text <a href=/x>")
-    assert (binary.visit.fetch.outcome, binary.document.text, binary.links) == (Outcome.NOT_HTML, "", {})
+    assert (binary.visit.fetch.outcome, binary.text, binary.links) == (Outcome.NOT_HTML, "", {})
     assert read(b"").visit.fetch.outcome is Outcome.FETCHED
 
 
@@ -111,8 +120,8 @@ def test_only_a_single_canonical_hint_counts():
 
 
 def test_links_past_the_limits_are_counted():
-    many = read("".join(f"<a href=/{number}></a>" for number in range(html.MAX_LINKS + 5)))
-    assert (len(many.links), many.visit.excess_links) == (html.MAX_LINKS, 5)
+    many = read("".join(f"<a href=/{number}></a>" for number in range(MAX_LINKS + 5)))
+    assert (len(many.links), many.visit.excess_links) == (MAX_LINKS, 5)
     assert read("<a href=/x>x</a>" * (links.MAX_ANNOTATIONS_PER_TARGET + 3)).visit.excess_links == 3
 
 
@@ -139,4 +148,47 @@ def test_tag_soup_gives_the_links_that_another_html5_parser_sees(soup):
     page, tree = read(body), LexborHTMLParser(body)
     tree.strip_tags(["title", "iframe"])
     assert set(page.links) == {node.attributes["href"] for node in tree.css("a[href]")}
-    assert "\0" not in page.document.text
+    assert "\0" not in page.text
+
+
+PROSE = "<p>" + "The tide came in over the flats, and the waders moved up the shore ahead of it. " * 5
+
+
+def test_a_manual_loses_its_navigation_but_no_code_or_table():
+    page = read(
+        "<meta property=og:type content=article><div class=navheader><table><tr><th><a href=/p>Prev</a></table></div>"
+        f"<div class='body with-sidebar'><h1>Tides</h1><section id=navigation>{PROSE * 3}</section>"
+        "<aside><pre>tide --high\n  --low</pre></aside>"
+        "<div class=related><table><tr><th>Day<td>Monday</table></div></div>"
+        "<div role=navigation><a href=/index>Index</a></div><footer>Copyright</footer>"
+    )
+    assert "tide --high\n  --low" in page.text and "Day\tMonday" in page.text and "waders" in page.text
+    assert set(page.document.rest.split()) == {"Prev", "Tides", "Index", "Copyright"}
+    assert f"{page.text}\n\n{page.document.rest}"[page.links["/index"][0].position :].startswith("Index")
+
+
+def test_only_the_main_text_and_the_links_make_a_change():
+    first, ticked, edited, linked = (
+        read(f"{PROSE}{more}<footer>It is {time}").visit
+        for more, time in [("", "9:00"), ("", "9:01"), ("Ebb.", "9:00"), ("<a href=/new></a>", "9:00")]
+    )
+    assert (first.essence, first.content) == (ticked.essence, ticked.content)
+    assert len({first.essence, edited.essence, linked.essence}) == 3
+
+
+@pytest.mark.parametrize(
+    ("body", "shell"),
+    [
+        ("<title>App</title><noscript>You need to enable JavaScript.</noscript><div id=root></div>", True),
+        ("<div id=app>Loading…</div>", True),
+        ("<p>A short page.", False),
+    ],
+)
+def test_a_script_shell_needs_javascript(body, shell):
+    visit = read(body + "<script src=app.js></script>").visit
+    assert (visit.fetch.outcome is Outcome.NEEDS_JAVASCRIPT, not visit.content) == (shell, shell)
+
+
+def test_the_main_text_of_real_news_pages_is_found():
+    public_data("news-pages.tar.xz")
+    assert news.f1(news.articles(held_out=True))[0] >= 0.92

@@ -124,6 +124,9 @@ def test_a_lost_index_is_built_again_with_no_fetch(serve, embedded):
     site.log.clear()
     embedded.crawl()
     assert embedded.search("turnstone") == before
+    next((embedded.data / "index").glob("*/meta.json")).write_text("broken")
+    embedded.reindex()
+    assert embedded.search("turnstone") == before
     assert len(before.hits) == 2 and not site.log
 
 

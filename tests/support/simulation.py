@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from math import inf
 
 from anchorline.contracts.shapes import Duty, Message, Outbox
-from anchorline.contracts.topics import PAGES
+from anchorline.contracts.topics import PAGES, RANK_EXCHANGE
 from anchorline.pipeline import FETCHER, FILTER, STAGES
 from anchorline.runtime.embedded.shards import FolderShards
 from anchorline.runtime.folder import Folder
@@ -90,7 +90,7 @@ class Simulation:
         self.now += 0.01
         if self._chance(0.002):
             self.now += random.choice([5, 700])  # Long enough for leases to expire.
-        if self._chance(0.01):
+        if self._chance(0.001 if act == self._read and subject[2] is RANK_EXCHANGE else 0.01):  # Else no run would end.
             place = random.choice(list(self._seats))
             self._seats[place] = SeatedStage(self._seats[place].stored, self._partitions, False, Duty.CRAWL)
         if self._chance(0.01):

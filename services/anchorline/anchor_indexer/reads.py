@@ -1,43 +1,43 @@
 """Questions that one anchor indexer partition answers."""
 
 from itertools import islice
-from pathlib import Path
+from math import log2, prod
 
 import tantivy
 from msgspec import Struct
 
-from anchorline.anchor_indexer.entries import Entry, entry_for
-from anchorline.anchor_indexer.index import analyzer, open_index, schema
-from anchorline.anchor_indexer.matching import Statistics, build_query, combined, statistics_of
+from anchorline.anchor_indexer.entries import NO_TEXT, entry_for
+from anchorline.anchor_indexer.fields import schema
+from anchorline.anchor_indexer.matching import Matching, fresh_factor, length_factor, rank_factor
+from anchorline.anchor_indexer.question import Question, Statistics
+from anchorline.anchor_indexer.searching import Commit, latest
+from anchorline.anchor_indexer.snippets import Highlights, Snippets
 from anchorline.anchor_indexer.summary import sample_inlinks
-from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, RankRow, Tables, Tally
+from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, Tables, Tally
+from anchorline.anchor_indexer.votes import UNTRUSTED_FACTOR
 from anchorline.contracts.receipts import ReceiptLog
 from anchorline.contracts.records import Layer
 from anchorline.contracts.shapes import Shard
 from anchorline.contracts.submissions import Receipt
 
-CANDIDATES = 300
-"""How many of the best text matches, beyond those asked for, are weighed by their rank."""
-
-SNIPPET_CHARS = 200
-SNIPPET_SEARCH_CHARS = 200_000
-KEPT_SEARCHERS = 256
-
-_searchers: dict[Path, tuple[object, tantivy.Searcher]] = {}
+CANDIDATES = 200
+"""The best matches are weighed by rank and freshness this many at a time, so that one page of hits follows another."""
 
 
 class Stored(Struct):
     page: PageRow | None
-    text: str
+    outline: str
     alias: Alias | None
 
 
 class Listing(Struct):
     url: str
-    title: str
-    snippet: str
-    fetched: bool
+    page: PageRow | None
     layer: Layer
+    snippet: str
+    highlights: Highlights
+    anchors: list[str]
+    breakdown: dict[str, float]
 
 
 class Presence(Struct):
@@ -49,56 +49,48 @@ class Presence(Struct):
     aliases: list[str]
 
 
-def words_of(text: str) -> list[str]:
-    return analyzer().analyze(text)
-
-
 def statistics(shard: Shard, words: list[str]) -> Statistics:
-    return statistics_of(_searcher(shard), words)
+    commit = latest(shard.folder)
+    return Statistics(commit.documents, {word: commit.spread(word) for word in words})
 
 
-def matches(
-    shard: Shard, words: list[str], every_word: bool, overall: Statistics, limit: int
-) -> list[tuple[float, bytes]]:
+def matches(shard: Shard, question: Question, overall: Statistics, limit: int, today: int) -> list[tuple[float, bytes]]:
     """The best scores, with their URLs' fingerprints."""
-    searcher, ranks = _searcher(shard), Tables(shard.store()).ranks
-    query = build_query(words, every_word, statistics_of(searcher, words), overall)
-    scored = []
-    for score, address in searcher.search(query, limit + CANDIDATES, count=False).hits:
-        key = bytes.fromhex(searcher.doc(address)["key"][0])
-        rank = ranks.get(key) or RankRow()
-        scored.append((combined(score, rank.own + rank.pooled), key))
+    commit, tables = latest(shard.folder), Tables(shard.store())
+    query, wanted = Matching(commit.searcher, question, overall).query(), -(-limit // CANDIDATES) * CANDIDATES
+    hits = commit.searcher.search(query, wanted, count=False, weight_by_field="trust").hits
+    addresses = [address for _, address in hits]
+    keys = commit.keys(addresses)
+    factors = zip(*_factors(commit, tables, addresses, keys, today).values(), strict=True)
+    scored = [(UNTRUSTED_FACTOR * hit[0] * prod(own), key) for hit, own, key in zip(hits, factors, keys, strict=True)]
     return sorted(scored, reverse=True)[:limit]
 
 
-def listings(shard: Shard, words: list[str], keys: list[bytes]) -> list[Listing | None]:
+def listings(
+    shard: Shard, question: Question, overall: Statistics, keys: list[bytes], today: int, explain: bool
+) -> list[Listing | None]:
     """None for a URL that has left the store since the index last caught up."""
-    tables = Tables(shard.store())
-    terms = [(tantivy.Occur.Should, tantivy.Query.term_query(schema(), "body", word)) for word in words]
-    snippets = tantivy.SnippetGenerator.create(_searcher(shard), tantivy.Query.boolean_query(terms), schema(), "body")
-    snippets.set_max_num_chars(SNIPPET_CHARS)
+    commit, tables = latest(shard.folder), Tables(shard.store())
+    words = sorted(overall.words, key=lambda word: overall.words[word].documents)
+    snippets = Snippets(commit.searcher, [form for word in words for form in (word, *overall.words[word].forms)])
+    signals = Matching(commit.searcher, question, overall).signals() if explain else {}
     found: list[Listing | None] = []
     for key in keys:
-        entry, page = entry_for(tables, key), tables.pages.get(key)
-        if entry is None:
-            found.append(None)
-            continue
-        if entry.text:
-            text = " ".join(entry.text[:SNIPPET_SEARCH_CHARS].split())
-            snippet = snippets.snippet_from_doc(tantivy.Document(body=text)).fragment() or text
+        if entry := entry_for(tables, key, with_anchors=explain):
+            said = snippets.said_about(entry, everything=False) if explain else []
+            breakdown = _breakdown(commit, tables, key, signals, today) if explain else {}
+            layer = tables.layers.get(key) or Layer.BASE
+            found.append(Listing(entry.url, entry.page, layer, *snippets.of(entry), said, breakdown))
         else:
-            snippet = _said_about(entry, set(words))
-        found.append(
-            Listing(
-                entry.url, entry.title, snippet[:SNIPPET_CHARS], page is not None and page.fate is None, entry.layer
-            )
-        )
+            found.append(None)
     return found
 
 
 def stored(shard: Shard, keys: list[bytes]) -> list[Stored]:
     tables = Tables(shard.store())
-    return [Stored(tables.pages.get(key), tables.texts.get(key) or "", tables.aliases.get(key)) for key in keys]
+    return [
+        Stored(tables.pages.get(key), (tables.texts.get(key) or NO_TEXT).main, tables.aliases.get(key)) for key in keys
+    ]
 
 
 def alias_targets(shard: Shard, keys: list[bytes]) -> list[str]:
@@ -112,38 +104,46 @@ def anchors(shard: Shard, start: bytes, limit: int) -> list[tuple[bytes, Inlink]
 
 def presence(shard: Shard, key: bytes, limit: int) -> Presence:
     tables = Tables(shard.store())
-    indexed = bool(_searcher(shard).search(tantivy.Query.term_query(schema(), "key", key.hex(), "basic"), 1).hits)
+    indexed = bool(latest(shard.folder).searcher.search(_by_key(key), 1).hits)
     inlinks = [inlink for _, inlink in tables.anchors.take(limit + 1, key)]
     if more := len(inlinks) > limit:
-        inlinks = list(islice(sample_inlinks(tables, key), limit))
+        inlinks = [inlink for _, inlink in islice(sample_inlinks(tables, key), limit)]
     aliases = [received.forward.origin for _, received in tables.received.take(limit, key)]
     return Presence(tables.pages.get(key), tables.aliases.get(key), indexed, inlinks, more, aliases)
 
 
 def totals(shard: Shard) -> tuple[Tally, int]:
     """The stored pages, and how many URLs the index holds."""
-    return Tables(shard.store()).tally.value, _searcher(shard).num_docs
+    return Tables(shard.store()).tally.value, latest(shard.folder).searcher.num_docs
 
 
 def receipts(shard: Shard, url: str) -> list[Receipt]:
     return ReceiptLog(shard.store()).of(url)
 
 
-def _said_about(entry: Entry, words: set[str]) -> str:
-    """Anchor texts, the best matches first, with the text around a link only where that matches."""
-    matched = {text: len(words.intersection(words_of(text))) for summary in entry.summaries for text in summary.texts}
-    for context in (context for summary in entry.summaries for context in summary.contexts):
-        if count := len(words.intersection(words_of(context))):
-            matched.setdefault(context, count)
-    return " · ".join(" ".join(text.split()) for text in sorted(matched, key=lambda text: -matched[text]))
+def _factors(
+    commit: Commit, tables: Tables, addresses: list[tantivy.DocAddress], keys: list[bytes], today: int
+) -> dict[str, list[float]]:
+    return {
+        "x rank": [rank_factor(rank.own + rank.pooled) if rank else 1.0 for rank in map(tables.ranks.get, keys)],
+        "x length": list(map(length_factor, commit.numbers("length", addresses))),
+        "x freshness": [fresh_factor(dated, today) for dated in commit.numbers("dated", addresses)],
+    }
 
 
-def _searcher(shard: Shard) -> tantivy.Searcher:
-    """Each commit replaces Tantivy's list of segments, so a searcher serves until that file is another."""
-    meta = (shard.folder / "meta.json").stat()
-    commit, known = (meta.st_ino, meta.st_mtime_ns, meta.st_size), _searchers.get(shard.folder)
-    if known is None or known[0] != commit:
-        if len(_searchers) > KEPT_SEARCHERS:
-            _searchers.clear()
-        known = _searchers[shard.folder] = commit, open_index(shard.folder).searcher()
-    return known[1]
+def _breakdown(
+    commit: Commit, tables: Tables, key: bytes, signals: dict[str, tantivy.Query], today: int
+) -> dict[str, float]:
+    only, parts = tantivy.Query.const_score_query(_by_key(key), 0.0), {}
+    for name, query in signals.items():
+        for score, _ in commit.searcher.search(only.and_must_match(query), 1, count=False).hits:
+            parts[name] = score
+    for _, address in commit.searcher.search(only, 1, count=False).hits:
+        trust = commit.searcher.fast_field_values("trust", [address])[0] or 0.0
+        parts["x trust"] = UNTRUSTED_FACTOR * log2(2 + trust)
+        parts |= {name: own for name, (own,) in _factors(commit, tables, [address], [key], today).items()}
+    return parts
+
+
+def _by_key(key: bytes) -> tantivy.Query:
+    return tantivy.Query.term_query(schema(), "key", key.hex(), "basic")

@@ -5,7 +5,8 @@ from math import inf
 
 from anchorline.anchor_indexer.forwarding import Forwarding
 from anchorline.anchor_indexer.promises import Promises
-from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, RankRow, Tables
+from anchorline.anchor_indexer.sweeps import EVERY_SITE, Sweeps
+from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, RankRow, Tables, Text
 from anchorline.contracts.records import Aliases, Anchors, Deletion, Document, Layer, Links, Ranks, Standings, Verdict
 from anchorline.contracts.shapes import Projected, Seat
 from anchorline.contracts.submissions import Promise
@@ -18,6 +19,7 @@ class AnchorIndexer:
     def __init__(self, seat: Seat) -> None:
         self._tables = Tables(seat.store)
         self._forwarding = Forwarding(self._tables, seat.outbox)
+        self._sweeps = Sweeps(seat.store, self._tables)
         self._promises = Promises(seat, self._tables)
 
     def process(self, records: Sequence[Input], now: float) -> None:
@@ -31,7 +33,11 @@ class AnchorIndexer:
                     touched.update(links.targets)
                 for forward in record.forwards:
                     self._forwarding.receive(forward)
+                    for ballot in forward.summary.ballots if forward.summary else ():
+                        self._tables.cited.put(ballot.site + fingerprint(forward.url), True)
             elif isinstance(record, Standings):
+                if record.reindex:
+                    self._sweeps.start(EVERY_SITE)
                 for deletion in record.deletions:
                     self._delete(deletion, now)
                 for key, layer in zip(record.moved, record.layers, strict=True):
@@ -54,14 +60,16 @@ class AnchorIndexer:
         self._forwarding.send()
 
     def tick(self, now: float) -> None:
-        self._forwarding.tick()
+        self._sweeps.tick()
+        if self._forwarding.due <= now:
+            self._forwarding.tick()
         self._forwarding.send()
 
     def next_due(self) -> float:
-        return self._forwarding.due
+        return 0.0 if self._sweeps.busy else self._forwarding.due
 
     def busy(self, now: float) -> bool:
-        return self._forwarding.due <= now
+        return self.next_due() <= now
 
     def settle(self, now: float) -> bool:
         if self._forwarding.due == inf:
@@ -76,8 +84,11 @@ class AnchorIndexer:
         for target, url, wording, packed in zip(
             links.targets, links.urls, links.wordings, links.annotations, strict=True
         ):
-            if packed:
+            if packed and target.startswith(site):
                 anchors.put(target + site + wording + page, Inlink(url, source, packed))
+            elif packed:
+                anchors.put(target + site + wording + page, Inlink(url, source, packed, links.voice))
+                self._tables.cited.put(site + target, True)
             else:
                 anchors.delete(target + site + wording + page)
 
@@ -93,8 +104,11 @@ class AnchorIndexer:
                 language=document.language,
                 content=document.content,
                 noindex=document.noindex,
+                kind=document.kind,
+                dated=min(document.dated, document.fetched_at),
+                changed_at=old.changed_at if old and old.content == document.content != b"" else document.fetched_at,
             )
-            self._replace(key, old, page, document.text, now)
+            self._replace(key, old, page, Text(document.text, document.rest), now)
             if document.urgent:
                 self._tables.hurry(key)
 
@@ -102,17 +116,19 @@ class AnchorIndexer:
         key = fingerprint(deletion.url)
         old = self._tables.pages.get(key)
         if old is None or deletion.version >= old.version:
-            self._replace(key, old, PageRow(deletion.url, deletion.version, deletion.fate, deletion.location), "", now)
+            self._replace(
+                key, old, PageRow(deletion.url, deletion.version, deletion.fate, deletion.location), None, now
+            )
 
-    def _replace(self, key: bytes, old: PageRow | None, page: PageRow, text: str, now: float) -> None:
+    def _replace(self, key: bytes, old: PageRow | None, page: PageRow, text: Text | None, now: float) -> None:
         tables = self._tables
         tables.pages.put(key, page)
         old_content = old.content if old else b""
+        if text and page.content:
+            tables.texts.put(key, text)
+        elif old_content:
+            tables.texts.delete(key)
         if page.content != old_content:
-            if text:
-                tables.texts.put(key, text)
-            else:
-                tables.texts.delete(key)
             tables.tally.value.pages += bool(page.content) - bool(old_content)
             tables.tally.save()
         self._update_alias(key, page, now)
@@ -142,7 +158,10 @@ class AnchorIndexer:
             self._forwarding.moved(key, now)
 
     def _rank(self, record: Ranks) -> None:
-        ranks = self._tables.ranks
+        ranks, trust = self._tables.ranks, self._tables.trust
+        for site, level in zip(record.sites, record.trust, strict=True):
+            trust.put(site, level)
+            self._sweeps.start(site)
         for key, rank in zip(record.keys, record.ranks, strict=True):
             row = ranks.get(key) or RankRow()
             row.own = rank

@@ -7,9 +7,10 @@ among a million alike, and the summary depends only on the links that exist, nev
 
 from collections.abc import Iterator
 
+from anchorline.anchor_indexer.navigation import is_navigation
 from anchorline.anchor_indexer.tables import SITE_END, WORDING_END, Inlink, Tables
-from anchorline.contracts.annotations import unpack_annotations
-from anchorline.contracts.records import Summary
+from anchorline.contracts.annotations import Attribute, unpack_annotations
+from anchorline.contracts.records import Ballot, Summary
 from anchorline.contracts.store import past
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES, SITE_BYTES
 
@@ -20,8 +21,11 @@ MAX_LINKS = 2000
 MAX_TEXTS = 2000
 MAX_CONTEXTS = 20
 
+_EMPHASIS = (Attribute.EM | Attribute.STRONG | Attribute.CITE).value
 
-def sample_inlinks(tables: Tables, key: bytes) -> Iterator[Inlink]:
+
+def sample_inlinks(tables: Tables, key: bytes) -> Iterator[tuple[bytes, Inlink]]:
+    """Each with its site's tag."""
     start: bytes | None = key
     site = wording = b""
     from_site = alike = taken = allowed = 0
@@ -34,7 +38,7 @@ def sample_inlinks(tables: Tables, key: bytes) -> Iterator[Inlink]:
                     site, from_site = row_key[:SITE_END], 0
                     own = site[FINGERPRINT_BYTES:] == key[:SITE_BYTES]
                     allowed = LINKS_FROM_OWN_SITE if own else LINKS_FROM_OTHER_SITE
-            yield inlink
+            yield site[FINGERPRINT_BYTES:], inlink
             taken, from_site, alike = taken + 1, from_site + 1, alike + 1
             if taken == MAX_LINKS:
                 return
@@ -45,19 +49,23 @@ def sample_inlinks(tables: Tables, key: bytes) -> Iterator[Inlink]:
 
 def summarise(tables: Tables, key: bytes) -> tuple[str, Summary]:
     """The URL as its inlinks give it, which is empty if it has none, and their summary."""
-    url = ""
+    url, own_site = "", key[:SITE_BYTES]
     votes: dict[str, int] = {}
+    ballots: dict[tuple[str, bytes], tuple[bytes, bool]] = {}
     contexts: dict[str, None] = {}
-    for inlink in sample_inlinks(tables, key):
+    for site, inlink in sample_inlinks(tables, key):
         url = inlink.target
         annotations = unpack_annotations(inlink.annotations)
-        for text in {annotation.text: None for annotation in annotations}:
-            if text in votes:
-                votes[text] += 1
-            elif text and len(votes) < MAX_TEXTS:
-                votes[text] = 1
+        for text, said in {annotation.text: annotation for annotation in annotations}.items():
+            if text in votes or (len(votes) < MAX_TEXTS and not is_navigation(text)):
+                emphasised = said.attributes & _EMPHASIS > 0
+                votes[text] = votes.get(text, 0) + (1 + emphasised if site == own_site else 0)
+                if site != own_site and len(ballots) < MAX_LINKS:
+                    ballots.setdefault((text, site), (inlink.voice, emphasised))
         if len(contexts) < MAX_CONTEXTS:
             first = annotations[0]
             if first.before or first.after:
                 contexts[f"{first.before} {first.after}"] = None
-    return url, Summary(list(votes), list(votes.values()), list(contexts))
+    places = {text: place for place, text in enumerate(votes)} if ballots else {}
+    cast = [Ballot(places[text], site, *ballot) for (text, site), ballot in ballots.items()]
+    return url, Summary(list(votes), list(votes.values()), list(contexts), cast)

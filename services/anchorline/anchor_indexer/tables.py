@@ -5,11 +5,13 @@ from anchorline.contracts.store import Cell, Queue, Row, Store, Table
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES, SITE_BYTES
 
 CACHED_ALIASES = 50_000
+CACHED_SITES = 20_000
 WORDING_BYTES = 4
 SITE_END = FINGERPRINT_BYTES + SITE_BYTES
 WORDING_END = SITE_END + WORDING_BYTES
 
-PAGE_TABLE, ALIAS_TABLE, ANCHOR_TABLE, FORWARD_TABLE, LAYER_TABLE, URGENT_TABLE = b"p", b"a", b"m", b"f", b"y", b"u"
+PAGE_TABLE, ALIAS_TABLE, ANCHOR_TABLE, FORWARD_TABLE, LAYER_TABLE = b"p", b"a", b"m", b"f", b"y"
+URGENT_TABLE, OUTDATED_TABLE = b"u", b"o"
 
 
 class PageRow(Row):
@@ -22,6 +24,14 @@ class PageRow(Row):
     language: str = ""
     content: bytes = b""
     noindex: bool = False
+    kind: str = ""
+    dated: float = 0.0  # by its own account
+    changed_at: float = 0.0  # when this content was first fetched
+
+
+class Text(Row):
+    main: str  # an outline
+    rest: str
 
 
 class Inlink(Row):
@@ -30,6 +40,7 @@ class Inlink(Row):
     target: str
     source: str
     annotations: bytes
+    voice: bytes = b""
 
 
 class Alias(Row):
@@ -65,7 +76,7 @@ class Tally(Row):
 class Tables:
     def __init__(self, store: Store) -> None:
         self.pages = Table(store, PAGE_TABLE, PageRow)
-        self.texts = Table(store, b"t", str)
+        self.texts = Table(store, b"t", Text)
         self.anchors = Table(store, ANCHOR_TABLE, Inlink)
         self.verdicts = Table(store, b"v", str)  # by page and content key
         self.aliases = Table(store, ALIAS_TABLE, Alias, CACHED_ALIASES)
@@ -76,7 +87,14 @@ class Tables:
         self.moved = Queue(store, b"j", bytes)  # aliases whose received summaries are, with a cursor
         self.tally = Cell(store, b"n", Tally)
         self.layers = Table(store, LAYER_TABLE, Layer)  # but for the base layer
+        self.trust = Table(store, b"g", int, CACHED_SITES)  # by site tag
+        self.cited = Table(store, b"c", bool)  # by site tag, the URLs elsewhere that the site has linked to
         self._urgent = Table(store, URGENT_TABLE, bool)
+        self._outdated = Table(store, OUTDATED_TABLE, bool)
+
+    def outdate(self, key: bytes) -> None:
+        """As `hurry`, but in bulk."""
+        self._outdated.delete(key)
 
     def hurry(self, key: bytes) -> None:
         """Have a URL indexed at once. The index follows writes, and a deletion is a write that leaves no row."""

@@ -1,6 +1,7 @@
 """The operator's commands. Each works on a crawl that is running or stopped, and returns once it has taken effect."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Unpack
 
@@ -13,6 +14,7 @@ from anchorline.errors import InputError
 from anchorline.queries import feeds
 from anchorline.queries.seeds import stored_blocks, stored_seeds
 from anchorline.ranker import reads as ranker
+from anchorline.runtime.folder import InUse
 from anchorline.runtime.shards import Shards
 from anchorline.scheduler.reads import Narrowing
 from anchorline.urls.normalise import from_typed
@@ -93,6 +95,14 @@ class Operating(Place):
             orders.await_state(writer, ranked)
             with writer.read() as shards:
                 return shards.ask(ranker.progress, 0).nodes
+
+    def reindex(self) -> None:
+        """Build the search index again from the stored pages. A running crawl does so in the background."""
+        if self.cluster is None:
+            self._folder.require()
+            with suppress(InUse), self._folder.writing(None):
+                self._folder.drop_indexes()  # Then a broken one need not be opened.
+        self._order(Action.REINDEX, [])
 
     def _order(self, action: Action, urls: list[str], change: Callable[[Policy], Narrowing] | None = None) -> None:
         with self._writer() as writer:

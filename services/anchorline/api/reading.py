@@ -14,9 +14,10 @@ from anchorline.urls.normalise import from_typed
 
 
 class Reading(Place):
-    def search(self, query: str, limit: int = 10) -> Results:
+    def search(self, query: str, limit: int = 10, *, offset: int = 0, explain: bool = False) -> Results:
+        """`explain` gives each hit its matching anchors and the parts of its score."""
         with self._read(patience=0) as shards:
-            return search(shards, query, limit)
+            return search(shards, query, limit, offset, explain)
 
     def explain(self, url: str) -> Explanation:
         with self._read() as shards:

@@ -24,7 +24,7 @@ def anchorline() -> None:
 for command in (
     *(crawl.crawl, crawl.run, reading.search, reading.explain, reading.export, reading.status),
     *(operating.set_rules, operating.seeds, operating.feeds, operating.block, operating.unblock, operating.remove),
-    *(operating.recrawl, operating.pause, operating.resume, operating.rank),
+    *(operating.recrawl, operating.pause, operating.resume, operating.rank, operating.reindex),
     *(publishing.submit, publishing.receipts, publishing.publishers),
     *(serving.serve, serving.service, cluster.lag, cluster.topics, cluster.dead_letters, cluster.skip),
 ):

@@ -158,3 +158,13 @@ def resume(anchorline: "Anchorline", hosts: Urls) -> None:
 def rank(anchorline: "Anchorline") -> None:
     """Compute the ranks again now."""
     click.echo(f"Ranked {counted(anchorline.rank(), 'URL')}.")
+
+
+@click.command()
+@on_a_crawl()
+def reindex(anchorline: "Anchorline") -> None:
+    """Build the search index again from the stored pages, with no fetch."""
+    anchorline.reindex()
+    status = anchorline.status()
+    running = status.crawling or anchorline.cluster
+    click.echo("Indexing again, in the background." if running else f"Indexed {counted(status.indexed, 'URL')}.")

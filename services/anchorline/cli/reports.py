@@ -21,6 +21,7 @@ _SKIPPED = {
     "out_of_scope": ("URL", "out of scope, so found by anchors alone (see --scope, --include, --exclude)"),
     "blocked": ("URL", "blocked or removed by the operator"),
     "dropped": ("URL", "dropped at --capacity"),
+    "mirrored": ("URL", "on a mirror, where the same path on another host stands for it"),
     "too_deep": ("URL", "past --max-depth"),
     "over_limit": ("URL", "past the page limit (see --max-pages)"),
     "nofollow": ("link", "marked nofollow, ugc or sponsored"),
@@ -29,15 +30,23 @@ _SKIPPED = {
 }
 
 
-def hits(results: Results) -> Iterator[str]:
-    for number, hit in enumerate(results.hits, 1):
-        if number > 1:
+def hits(results: Results, offset: int) -> Iterator[str]:
+    for number, hit in enumerate(results.hits, offset + 1):
+        if number > offset + 1:
             yield ""
         yield f"{number:>2}. " + click.style(plain(hit.title or hit.url), bold=True)
-        remark = "" if hit.title else "found by its anchors" if hit.fetched else "not fetched; found by its anchors"
-        yield "    " + (click.style(plain(hit.url), fg="cyan") if hit.title else click.style(remark, dim=True))
+        if hit.title:
+            yield "    " + click.style(plain(hit.url), fg="cyan")
+        elif not hit.fetched:
+            yield "    " + click.style("not fetched; found by its anchors", dim=True)
         if hit.snippet:
-            yield "    " + plain(hit.snippet)
+            yield "    " + "".join(click.style(plain(text), bold=marked or None) for text, marked in hit.passages())
+        if hit.anchors:
+            yield plain("    Anchors: " + " · ".join(hit.anchors))
+        if hit.breakdown:
+            added = " + ".join(f"{name} {part:.2f}" for name, part in hit.breakdown.items() if name[:2] != "x ")
+            factors = " ".join(f"{name} {part:.2f}" for name, part in hit.breakdown.items() if name[:2] == "x ")
+            yield f"    {hit.score:.2f} = ({added or 1}) {factors}"
 
 
 def summary(status: Status) -> Iterator[str]:

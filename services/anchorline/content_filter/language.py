@@ -2,7 +2,7 @@
 
 import re
 
-from anchorline.content_filter.html import guess_language
+from anchorline.content_filter.html.parsing import guess_language
 
 SAMPLE_CHARS = 400
 ENGLISH_WORDS = 3

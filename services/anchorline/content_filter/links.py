@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xxhash import xxh32_digest
 
-from anchorline.content_filter.html import Hyperlink
+from anchorline.content_filter.reading import Hyperlink
 from anchorline.contracts.annotations import Annotation, pack_annotations
 from anchorline.contracts.records import Links
 from anchorline.urls.fingerprints import fingerprint

@@ -6,13 +6,17 @@ from contextlib import suppress
 from msgspec.structs import replace
 from xxhash import xxh3_64_digest, xxh3_128, xxh3_128_digest
 
+from anchorline.content_filter.dates import date_of, http_time
 from anchorline.content_filter.directives import read_directives
-from anchorline.content_filter.html import Html, read_html
+from anchorline.content_filter.documents import MAX_TEXT_CHARS, read_document
 from anchorline.content_filter.language import language_of
 from anchorline.content_filter.links import PageLinks, group_links, no_links
 from anchorline.content_filter.listings import listings_of, no_news
-from anchorline.contracts.media import may_be_html, media_type
+from anchorline.content_filter.reading import Reading
+from anchorline.content_filter.sketching import sketch_of
+from anchorline.contracts.likeness import voice_of
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.outline import headings, plain
 from anchorline.contracts.records import CALLS, Document, Fetch, Layer, Lease, LinkRecord, Listing, Page, Role, Visit
 from anchorline.contracts.shapes import Outbox
 from anchorline.contracts.topics import (
@@ -28,18 +32,20 @@ from anchorline.contracts.topics import (
 from anchorline.urls.fingerprints import fingerprint, partition_of
 from anchorline.urls.normalise import BadUrl, normalise, normalise_or_nothing
 
-MAX_TEXT_CHARS = 2_000_000
+MAX_REST_CHARS = 100_000
 MAX_TITLE_CHARS = 500
 MAX_FEEDS = 3
 MAX_REFRESH_SECONDS = 10
 """A slower `<meta http-equiv=refresh>` is a session time-out or a slide show, not a redirect."""
 
 _SNIFF_BYTES = 1024
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE | re.ASCII)
-_MARKUP = re.compile(rb"\xff\xfe|\xfe\xff|(\xef\xbb\xbf)?[\s\0]*<")
+_TELLING_HEADINGS = 2  # The first may be the site's own name.
+_SHELL_CHARS = 300
+_WAITING = re.compile(
+    r"|.*(enable javascript|javascript (is|to|must)|requires? javascript).*|(loading|please wait)\W*", re.I | re.S
+)
 _PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(<\?[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html)")
 _DOCUMENTS = {Layer.BASE: DOCUMENTS, Layer.DAILY: DAILY_DOCUMENTS, Layer.REALTIME: DAILY_DOCUMENTS}
-_BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]|^%PDF-")  # MIME Sniffing's binary data bytes
 
 
 class ContentFilter:
@@ -63,60 +69,93 @@ class ContentFilter:
             _list(outbox, lease, listings)
         elif lease.role is not Role.PAGE and not lease.endorsed:
             _report(outbox, Visit(replace(fetch, outcome=Outcome.NOT_A_FEED)))
-        elif not _is_html(page):
+        elif read := read_document(page):
+            _pass_on(page, *read, digest, outbox)
+        else:
             noindex = read_directives(page.agent, page.robots_tags).noindex
             # The body of such a file is not read, so only its validators can tell of a change.
             essence = xxh3_64_digest((fetch.modified or fetch.etag).encode())
             visit = Visit(
                 replace(fetch, outcome=Outcome.NOINDEX if noindex else Outcome.NOT_HTML), digest, essence=essence
             )
-            document = Document(lease.url, lease.number, fetch.finished_at, noindex=noindex, urgent=lease.urgent)
+            document = Document(
+                lease.url,
+                lease.number,
+                fetch.finished_at,
+                noindex=noindex,
+                urgent=lease.urgent,
+                dated=http_time(fetch.modified),
+            )
             _report(outbox, visit, document, no_links(lease.url))
-        else:
-            _read_page(page, digest, outbox)
 
     def give_up(self, page: Page, outbox: Outbox) -> None:
         _report(outbox, Visit(replace(page.fetch, outcome=Outcome.UNPARSEABLE)))
 
 
-def _read_page(page: Page, digest: bytes, outbox: Outbox) -> None:
+def _pass_on(page: Page, kind: str, reading: Reading, digest: bytes, outbox: Outbox) -> None:
     fetch, lease = page.fetch, page.fetch.lease
-    charset = _CHARSET.search(page.content_type)
-    html = read_html(page.body, charset[1] if charset else None, fetch.location or lease.url)
-    noindex, nofollow = read_directives(page.agent, page.robots_tags, html.metas)
-    if not nofollow and (location := _refresh_target(html, fetch)):
+    noindex, nofollow = read_directives(page.agent, page.robots_tags, reading.metas)
+    if not nofollow and (location := _refresh_target(reading, fetch)):
         _report(outbox, Visit(replace(fetch, outcome=Outcome.MOVED, location=location)))
         return
     if nofollow:
-        found = no_links(lease.url)._replace(nofollow=len(html.links))
+        found = no_links(lease.url)._replace(nofollow=len(reading.links))
     else:
-        found = group_links(lease.url, html.base, html.links)
+        found = group_links(lease.url, reading.base, reading.links)
+    title, text, rest = reading.title[:MAX_TITLE_CHARS], reading.main[:MAX_TEXT_CHARS], reading.rest[:MAX_REST_CHARS]
+    main = reading.main.encode()
+    sketch = sketch_of(main, "\n".join([title, *headings(text, _TELLING_HEADINGS)]))
+    # A short text is told from another by its furniture too. Galleries and frame sets have none, and differ
+    # in ways that we do not see.
+    content = xxh3_128_digest(b"\0".join([title.encode(), main, b"" if sketch else rest.encode()])) if text else b""
+    links = replace(found.links, voice=voice_of(sketch, content))
     if noindex:
-        fetch = replace(fetch, outcome=Outcome.NOINDEX)
+        fetch, sketch = replace(fetch, outcome=Outcome.NOINDEX), b""
         document = Document(lease.url, lease.number, fetch.finished_at, noindex=True, urgent=lease.urgent)
     else:
-        # Pages with no text, such as galleries and frame sets, differ in ways that we do not see.
-        content = xxh3_128_digest(f"{html.title}\0{html.text}".encode()) if html.text else b""
-        title, text = html.title[:MAX_TITLE_CHARS], html.text[:MAX_TEXT_CHARS]
-        language = language_of(html.language, text)
+        if _is_a_shell(reading):
+            fetch, text, content = replace(fetch, outcome=Outcome.NEEDS_JAVASCRIPT), "", b""
+        dated = date_of(reading.metas) or http_time(fetch.modified)
+        language = language_of(reading.language, text)
         document = Document(
-            lease.url, lease.number, fetch.finished_at, title, text, language, content, False, lease.urgent
+            lease.url,
+            lease.number,
+            fetch.finished_at,
+            title,
+            text,
+            language,
+            content,
+            False,
+            lease.urgent,
+            rest,
+            kind,
+            dated,
         )
-    essence = xxh3_64_digest(b"\0".join([html.title.encode(), html.main.encode(), *sorted(found.links.targets)]))
-    feeds = [] if nofollow else [normalise_or_nothing(href, html.base) for href in html.feeds]
+    feeds = [] if nofollow else [normalise_or_nothing(href, reading.base) for href in reading.feeds]
     visit = Visit(
         fetch,
         digest,
         document.content,
-        _hint(html),
+        _hint(reading),
         found.bad,
         found.nofollow,
-        found.excess + html.excess_links,
-        essence,
+        found.excess + reading.excess_links,
+        xxh3_64_digest(b"\0".join([title.encode(), main, *sorted(links.targets)])),
         document.language,
         tuple(filter(None, feeds))[:MAX_FEEDS],
+        sketch=sketch,
     )
-    _report(outbox, visit, document, found)
+    _report(outbox, visit, document, found._replace(links=links))
+
+
+def _is_a_shell(reading: Reading) -> bool:
+    if (
+        not reading.scripts
+        or len(reading.main) > _SHELL_CHARS
+        or (reading.main and reading.rest and len(reading.links) > 2)
+    ):
+        return False
+    return _WAITING.fullmatch(plain(reading.main).strip()) is not None
 
 
 def _report(outbox: Outbox, visit: Visit, document: Document | None = None, found: PageLinks | None = None) -> None:
@@ -142,26 +181,19 @@ def _digest(page: Page) -> bytes:
     return digest.digest()
 
 
-def _is_html(page: Page) -> bool:
-    if not may_be_html(page.content_type):
-        return False
-    start = page.body[:_SNIFF_BYTES]
-    return bool(_MARKUP.match(start)) or ("/" in media_type(page.content_type) and not _BINARY.search(start))
-
-
-def _refresh_target(html: Html, fetch: Fetch) -> str:
-    if html.refresh and html.refresh[0] <= MAX_REFRESH_SECONDS:
+def _refresh_target(reading: Reading, fetch: Fetch) -> str:
+    if reading.refresh and reading.refresh[0] <= MAX_REFRESH_SECONDS:
         with suppress(BadUrl):
-            target = normalise(html.refresh[1])
-            if target not in (fetch.lease.url, normalise(fetch.location or fetch.lease.url), normalise(html.base)):
+            target = normalise(reading.refresh[1])
+            if target not in (fetch.lease.url, normalise(fetch.location or fetch.lease.url), normalise(reading.base)):
                 return target
     return ""
 
 
-def _hint(html: Html) -> str:
+def _hint(reading: Reading) -> str:
     """The canonical that the page names, if it names just one."""
     with suppress(BadUrl):
-        named = {normalise(href, html.base) for href in html.canonicals}
+        named = {normalise(href, reading.base) for href in reading.canonicals}
         if len(named) == 1:
             return named.pop()
     return ""

@@ -19,6 +19,7 @@ class Action(StrEnum):
     PAUSE = auto()
     RESUME = auto()
     RANK = auto()
+    REINDEX = auto()
     HUB_ANSWERED = auto()
     SIGN_OFF = auto()
 

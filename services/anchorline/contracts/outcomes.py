@@ -7,6 +7,7 @@ class Outcome(StrEnum):
     FETCHED = auto()
     UNCHANGED = auto()
     NOT_HTML = auto()
+    NEEDS_JAVASCRIPT = auto()
     NOINDEX = auto()
     FEED = auto()
     SITEMAP = auto()
@@ -37,7 +38,9 @@ class Outcome(StrEnum):
     RETURNED = auto()
 
 
-SNAPSHOTS = frozenset({Outcome.FETCHED, Outcome.NOT_HTML, Outcome.NOINDEX, Outcome.FEED, Outcome.SITEMAP})
+SNAPSHOTS = frozenset(
+    {Outcome.FETCHED, Outcome.NOT_HTML, Outcome.NEEDS_JAVASCRIPT, Outcome.NOINDEX, Outcome.FEED, Outcome.SITEMAP}
+)
 """The page was read whole, and replaces the stored copy."""
 
 URL_FAILURES = frozenset(
@@ -53,7 +56,8 @@ HOST_FAILURES = frozenset(
 MEANING = {
     Outcome.FETCHED: "fetched",
     Outcome.UNCHANGED: "unchanged since the last fetch",
-    Outcome.NOT_HTML: "not HTML, so found by anchors alone",
+    Outcome.NOT_HTML: "not HTML, PDF or plain text, so found by anchors alone",
+    Outcome.NEEDS_JAVASCRIPT: "needs JavaScript to show its text",
     Outcome.NOINDEX: "marked noindex",
     Outcome.FEED: "read as a feed",
     Outcome.SITEMAP: "read as a sitemap",

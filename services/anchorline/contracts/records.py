@@ -12,6 +12,9 @@ from msgspec import Struct
 from anchorline.contracts.outcomes import Outcome
 from anchorline.contracts.policy import Policy
 
+LEAST_TRUST, MOST_TRUST = -8, 4
+"""The range of a site's trust, in `Ranks`."""
+
 
 class Record(Struct, frozen=True, array_like=True, gc=False):
     pass
@@ -155,7 +158,7 @@ class Visit(Record, frozen=True):
     digest: bytes = b""
     """A hash of the answer."""
     content: bytes = b""
-    """The content key: a hash of the title and text. Empty where the page can have no duplicate."""
+    """The content key: a hash of the title and main text, and the rest if that is short. Empty with no text."""
     hint: str = ""
     """The URL that the page names as its canonical."""
     bad_links: int = 0
@@ -172,6 +175,8 @@ class Visit(Record, frozen=True):
     """The feeds that the page names."""
     words: tuple[str, ...] = ()
     """The first words of a key file."""
+    sketch: bytes = b""
+    """A MinHash of the main text, unless that is short."""
 
 
 class Listing(Record, frozen=True):
@@ -215,7 +220,7 @@ class Document(Record, frozen=True):
     title: str = ""
     """The title."""
     text: str = ""
-    """The visible text."""
+    """The main text. Control characters mark its headings, code, tables and lists."""
     language: str = ""
     """An ISO 639 code, or empty."""
     content: bytes = b""
@@ -224,6 +229,12 @@ class Document(Record, frozen=True):
     """Whether the page must not be found at all."""
     urgent: bool = False
     """Whether it is to be indexed at once."""
+    rest: str = ""
+    """The visible text that is not the main text."""
+    kind: str = ""
+    """`html`, `pdf` or `txt`; empty for a file that is not read."""
+    dated: float = 0.0
+    """When it says that it was published or last changed, or 0."""
 
 
 class Links(Record, frozen=True):
@@ -239,6 +250,8 @@ class Links(Record, frozen=True):
     """A 4-byte hash of the anchor texts for each target."""
     annotations: list[bytes]
     """For each target, MessagePack: a list of [text, before, after, attributes, position]. Empty in a delete entry."""
+    voice: bytes = b""
+    """A part of the page's sketch, by which its copies are known."""
 
 
 class LinkRecord(Record, frozen=True):
@@ -274,6 +287,17 @@ class Deletion(Record, frozen=True):
     """Whether a redirect passes on rank."""
 
 
+class Twin(Record, frozen=True):
+    """A question from a mirror's scheduler partition to that of the host that it mirrors, or the answer."""
+
+    url: str
+    """A URL on the mirror that has not been fetched."""
+    twin: str
+    """The same path on the other host."""
+    covered: bool | None = None
+    """Null in a question. Else whether the twin is stored or soon will be; a later answer may take that back."""
+
+
 class RankOrder(Record, frozen=True):
     """The policy's part for the ranker. It also asks for a run now."""
 
@@ -306,6 +330,8 @@ class Standings(Record, frozen=True):
     """Those of sites that no longer do."""
     order: RankOrder | None = None
     """An order for the ranker."""
+    reindex: bool = False
+    """Whether the anchor indexer is to index every URL again."""
 
 
 class Member(Record, frozen=True):
@@ -323,6 +349,8 @@ class Member(Record, frozen=True):
     """Its rank, where the average is 1; 0 before it has one."""
     defers: bool = False
     """Whether the page names another URL as its canonical."""
+    sketch: bytes = b""
+    """A MinHash of the content, when the page joins."""
 
 
 class Members(Record, frozen=True):
@@ -330,6 +358,32 @@ class Members(Record, frozen=True):
 
     members: list[Member]
     """In the order that they happened."""
+
+
+class Introduction(Record, frozen=True):
+    """How one set of duplicates stands, told to another that may resemble it."""
+
+    receiver: bytes
+    """The other set's content key."""
+    sender: Member
+    """This set's canonical page, with its sketch. It is not `present` when the set has ended."""
+    leader: bytes = b""
+    """The set that this one is folded into, if any."""
+    answer: bool = False
+    """Whether the sender already knows the receiver, and so needs no reply."""
+
+
+class Likeness(Record, frozen=True):
+    """What the dupserver's partitions tell each other to find near-duplicates."""
+
+    entered: list[bytes]
+    """Each is a band of a sketch, then the content key of a set that now has it."""
+    left: list[bytes]
+    """The same, for sets that have ended."""
+    candidates: list[bytes]
+    """Each is two content keys that share a band. The first is to introduce itself to the second."""
+    introductions: list[Introduction]
+    """In the order that they were made."""
 
 
 class Verdict(Record, frozen=True):
@@ -350,15 +404,30 @@ class Aliases(Record, frozen=True):
     """In the order that they were reached."""
 
 
+class Ballot(Record, frozen=True):
+    """One other site's vote for an anchor text."""
+
+    text: int
+    """The text's position in its summary."""
+    site: bytes
+    """The site's tag."""
+    voice: bytes
+    """A part of the linking page's sketch, by which its copies are known."""
+    emphasised: bool = False
+    """Whether the link is."""
+
+
 class Summary(Record, frozen=True):
     """A bounded view of what other pages say about a URL."""
 
     texts: list[str]
     """Distinct anchor texts."""
     votes: list[int]
-    """How many links use each, counting only a few from one site."""
+    """How many links from the URL's own site use each, counting only a few, and an emphasised one twice."""
     contexts: list[str]
     """Text around some of the links."""
+    ballots: list[Ballot]
+    """What other sites say."""
 
 
 class Forward(Record, frozen=True):
@@ -435,3 +504,7 @@ class Ranks(Record, frozen=True):
     """The tags of sites that are now among the best by BlogRank."""
     trailing: tuple[bytes, ...] = ()
     """Those of sites that no longer are."""
+    sites: tuple[bytes, ...] = ()
+    """The tags of sites whose trust has changed. These go to every partition."""
+    trust: tuple[int, ...] = ()
+    """For each, the logarithm to base 4 of its BlogRank, where a trusted site with no inlinks has 1."""

@@ -18,6 +18,11 @@ def tie_break(member: Member) -> bytes:
     return bytes((member.defers, member.url.startswith("http:"))) + len(member.url).to_bytes(2) + member.url.encode()
 
 
+def precedence(member: Member) -> bytes:
+    """Lower wins."""
+    return bytes((not member.endorsed,)) + descending(member.rank) + tie_break(member)
+
+
 def displaces(challenger: Member, canonical: Member) -> bool:
     if challenger.endorsed != canonical.endorsed:
         return challenger.endorsed
@@ -51,4 +56,4 @@ class Sets:
 
 
 def _ballot_key(member: Member) -> bytes:
-    return member.content + bytes((not member.endorsed,)) + descending(member.rank) + tie_break(member)
+    return member.content + precedence(member)

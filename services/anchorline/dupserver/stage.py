@@ -1,17 +1,21 @@
 """The dupserver's stage.
 
 A page stands for itself until a verdict says otherwise, and a page that leaves a set has its verdict taken back. A new
-canonical is announced to its set in slices, so a set may be of any size.
+canonical is announced to its set in slices, so a set may be of any size. Where the set is folded into another, only its
+canonical page has a verdict for that.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from math import inf
 
-from anchorline.contracts.records import Aliases, Member, Members, Verdict
+from msgspec.structs import replace
+
+from anchorline.contracts.records import Aliases, Likeness, Member, Members, Verdict
 from anchorline.contracts.shapes import Seat
 from anchorline.contracts.store import Queue, after
 from anchorline.contracts.topics import ALIASES, chunks
+from anchorline.dupserver.kin import Kin
 from anchorline.dupserver.sets import Sets, displaces
 from anchorline.urls.fingerprints import fingerprint, partition_of
 
@@ -23,13 +27,22 @@ class Dupserver:
     def __init__(self, seat: Seat) -> None:
         self._outbox = seat.outbox
         self._sets = Sets(seat.store)
+        self._kin = Kin(seat, self._sets)
         self._announcements = Queue(seat.store, b"j", bytes)
         self._verdicts: dict[tuple[bytes, str], str] = {}
 
-    def process(self, records: Sequence[Members], now: float) -> None:
-        contested = {member.content: None for record in records for member in record.members if self._update(member)}
+    def process(self, records: Sequence[Members | Likeness], now: float) -> None:
+        contested: dict[bytes, None] = {}
+        for record in records:
+            if isinstance(record, Members):
+                contested.update((member.content, None) for member in record.members if self._update(member))
+            else:
+                self._kin.receive(record)
         for content in contested:
             self._elect(content)
+            self._kin.changed(content)
+        for content, url, leader in self._kin.settle():
+            self._verdicts[content, url] = leader
         self._send()
 
     def tick(self, now: float) -> None:
@@ -59,15 +72,21 @@ class Dupserver:
 
     def _update(self, member: Member) -> bool:
         """Whether the set needs an election."""
-        sets, content = self._sets, member.content
+        sets, content, sketch, member = self._sets, member.content, member.sketch, replace(member, sketch=b"")
         canonical = sets.canonicals.get(content)
         if canonical is None or canonical.url == member.url:
             if member.present:
                 sets.canonicals.put(content, member)
+                if canonical is None:
+                    self._kin.begin(content, sketch)
             elif canonical is not None:
                 sets.canonicals.delete(content)
+                if self._kin.known(content):
+                    self._verdicts[content, member.url] = ""
                 if heir := sets.best(content):
                     self._crown(heir)
+                else:
+                    self._kin.end(member)
             return canonical is not None
         known = sets.remove(content, member.url)
         if member.present:

@@ -7,7 +7,7 @@ from time import monotonic, time
 import aiohttp
 from yarl import URL
 
-from anchorline.contracts.media import may_be_html, may_list_urls
+from anchorline.contracts.media import may_be_read, may_list_urls
 from anchorline.contracts.outcomes import Outcome
 from anchorline.contracts.records import CALLS, Role
 from anchorline.fetcher.answers import SUCCESSES, THROTTLES, Answer, printable
@@ -93,7 +93,9 @@ class Client:
                 timeout=aiohttp.ClientTimeout(policy.timeout, ceil_threshold=policy.timeout + 1),
             ) as response:
                 status = response.status
-                if status in SUCCESSES and (robots or _wanted(lease.role, response.headers.get("Content-Type", ""))):
+                if status in SUCCESSES and (
+                    robots or _wanted(lease.role, response.headers.get("Content-Type", ""), url)
+                ):
                     small = robots or lease.role in CALLS
                     body, whole = await _read(response, MAX_ROBOTS_BYTES if small else policy.max_bytes)
                 else:
@@ -115,10 +117,10 @@ class Client:
             raise Failure(Outcome.BAD_RESPONSE, " ".join(printable(reason).split())[:200]) from None
 
 
-def _wanted(role: Role, content_type: str) -> bool:
-    if role is Role.PAGE:
-        return may_be_html(content_type)
-    return role is not Role.SEED or may_be_html(content_type) or may_list_urls(content_type)
+def _wanted(role: Role, content_type: str, url: str) -> bool:
+    if role in (Role.PAGE, Role.SEED):
+        return may_be_read(content_type, url) or (role is Role.SEED and may_list_urls(content_type))
+    return True
 
 
 async def _read(response: aiohttp.ClientResponse, limit: int) -> tuple[bytes, bool]:

@@ -15,12 +15,18 @@ SHARD_PATIENCE_SECONDS = 0.01
 """The caller does the waiting. Any patience at all gives a long read the time that it needs."""
 
 
+def whole_number(request: web.Request, name: str, default: int) -> int:
+    text = request.query.get(name) or str(default)
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise InputError(f"the {name} must be a whole number")
+    return int(text)
+
+
 def api_routes(anchorline: Anchorline) -> list[web.RouteDef]:
     async def search(request: web.Request) -> web.Response:
-        limit = request.query.get("limit") or "10"
-        if not (limit.isascii() and limit.isdigit() and len(limit) < 10):
-            raise InputError("the limit must be a whole number")
-        return as_json(await asyncio.to_thread(anchorline.search, request.query.get("q", ""), int(limit)))
+        limit, offset = whole_number(request, "limit", 10), whole_number(request, "offset", 0)
+        query, explain = request.query.get("q", ""), request.query.get("explain") in ("1", "true")
+        return as_json(await asyncio.to_thread(anchorline.search, query, limit, offset=offset, explain=explain))
 
     return [web.get("/api/search", search)]
 

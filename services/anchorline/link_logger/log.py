@@ -16,6 +16,7 @@ class Logged(Row):
     urls: list[str] = field(default_factory=list)
     wordings: list[bytes] = field(default_factory=list)
     digests: list[int] = field(default_factory=list)  # of the annotations
+    voice: bytes = b""
 
 
 def link_log(store: Store) -> Table[Logged]:

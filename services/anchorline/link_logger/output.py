@@ -32,7 +32,7 @@ class Output:
             by_partition[partition_of(entry[0], self._partitions)].append(entry)
         for partition, entries in by_partition.items():
             for chunk in chunks(entries, lambda entry: len(entry[1]) + len(entry[3]) + _ENTRY_BYTES):
-                self._anchors[partition].append(as_links(links.source, chunk))
+                self._anchors[partition].append(as_links(links, chunk))
 
     def discover(self, targets: Iterable[tuple[bytes, str]], depth: int) -> None:
         self._found[depth].update(targets)
@@ -63,9 +63,9 @@ class Output:
                 self._seat.outbox.send(DISCOVERIES, partition, record)
 
 
-def as_links(source: str, entries: list[Entry]) -> Links:
+def as_links(whole: Links, entries: list[Entry]) -> Links:
     targets, urls, wordings, annotations = zip(*entries, strict=True)
-    return Links(source, list(targets), list(urls), list(wordings), list(annotations))
+    return Links(whole.source, list(targets), list(urls), list(wordings), list(annotations), whole.voice)
 
 
 def _size(links: Links) -> int:

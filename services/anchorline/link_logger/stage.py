@@ -64,13 +64,15 @@ class LinkLogger:
 
     def _replace(self, key: bytes, old: Logged, links: Links, version: int, depth: int, location: str) -> None:
         digests = list(map(xxh3_64_intdigest, links.annotations))
-        new = Logged(links.source, version, depth, location, links.targets, links.urls, links.wordings, digests)
+        new = Logged(
+            links.source, version, depth, location, links.targets, links.urls, links.wordings, digests, links.voice
+        )
         self._log.put(key, new)
         if not old.targets:
             if links.targets:
                 self._output.anchors(links)
         elif entries := _difference(old, new, links.annotations):
-            self._output.anchors(as_links(links.source, entries))
+            self._output.anchors(as_links(links, entries))
         seen = set(old.targets)
         found = zip(links.targets, links.urls, strict=True)
         if seen and depth == old.depth:
@@ -90,6 +92,6 @@ def _difference(old: Logged, new: Logged, annotations: list[bytes]) -> list[Entr
         for target, url, wording, digest, packed in zip(
             new.targets, new.urls, new.wordings, new.digests, annotations, strict=True
         )
-        if before.pop((target, wording), None) != (url, digest)
+        if before.pop((target, wording), None) != (url, digest) or new.voice != old.voice
     ]
     return entries + [(target, url, wording, DELETE_ENTRY) for (target, wording), (url, _) in before.items()]

@@ -75,6 +75,8 @@ def explain(shards: Shards, url: str, now: float) -> Explanation:
     members = []
     if page and page.content:
         members = shards.ask(dupserver.members, partition_of(page.content, shards.partitions), page.content, url, SHOWN)
+    resembles = presence.alias and presence.alias.duplicate
+    near = "its main text is nearly that of the canonical page, which ranks no lower" if resembles else ""
     stored = page is not None and page.fate is None
     return Explanation(
         url=url,
@@ -84,7 +86,9 @@ def explain(shards: Shards, url: str, now: float) -> Explanation:
         indexed=presence.indexed,
         index_reason=index_reason(presence),
         canonical=canonicals(shards, [url])[url] if stored or presence.alias else None,
-        canonical_reason=canonical_reason(url, members) if len(members) > 1 else "",
+        canonical_reason=canonical_reason(url, members)
+        if len(members) > 1 and not (resembles and members[0].url == url)
+        else near,
         title=page.title if page else "",
         status=(row.status or None) if row else None,
         outcome=row.outcome if row else None,

@@ -9,6 +9,7 @@ from anchorline.anchor_indexer import reads as indexer
 from anchorline.anchor_indexer.tables import Inlink
 from anchorline.contracts.annotations import Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.outline import plain
 from anchorline.contracts.records import Layer
 from anchorline.link_logger import reads as link_logger
 from anchorline.queries.canonicals import canonicals
@@ -32,7 +33,7 @@ class Page(Struct, frozen=True):
     """The last HTTP status. A 304 counts as the 200 that it confirms."""
     title: str
     text: str
-    """From the last good fetch."""
+    """The main text, from the last good fetch."""
     canonical: str | None
     """The URL that search shows for this one: itself, or where its redirects and duplicates end."""
     layer: Layer
@@ -78,7 +79,7 @@ def pages(shards: Shards) -> Iterator[Page]:
                 row.url,
                 row.status,
                 title,
-                copy.text,
+                plain(copy.outline),
                 canonical,
                 row.layer,
                 fetched_at,
@@ -107,7 +108,7 @@ def anchors_of(inlink: Inlink) -> list[Anchor]:
             inlink.source,
             inlink.target,
             said.text,
-            f"{said.before} {said.after}".strip(),
+            " ".join(f"{said.before} {said.after}".split()),
             _ATTRIBUTE_NAMES[said.attributes],
             said.position,
             len(said.text),

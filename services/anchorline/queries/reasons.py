@@ -23,6 +23,8 @@ def fetch_reason(url: str, standing: Standing, policy: Policy, now: float) -> st
         return "not known: it is not a seed, and no crawled page has a link to it that may be followed"
     if row.state is State.BLOCKED:
         return "not fetched: the operator " + ("removed it; `recrawl` brings it back" if row.removed else "blocked it")
+    if row.state is State.MIRRORED:
+        return f"not fetched: its host is a mirror of {standing.host.mirror_of}"
     if row.state is State.DROPPED:
         return f"not kept: the crawl is at --capacity {policy.capacity}, and its rank is among the lowest"
     if row.state is State.OUT_OF_SCOPE:

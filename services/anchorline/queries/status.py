@@ -110,6 +110,7 @@ def status(shards: Shards, now: float) -> Status:
             "out_of_scope": states[State.OUT_OF_SCOPE],
             "blocked": states[State.BLOCKED],
             "dropped": states[State.DROPPED],
+            "mirrored": states[State.MIRRORED],
             "too_deep": states[State.TOO_DEEP],
             "over_limit": states[State.OVER_LIMIT] + unreached,
         },

@@ -1,24 +1,31 @@
 """BlogRank: PageRank on the graph of sites, teleporting to the trusted ones.
 
 Pages of seed sites share the pages' teleport equally. Any other site's share follows its BlogRank, so more pages buy it
-no more rank. Where every site has a seed, nothing needs solving.
+no more rank.
 """
 
 from collections.abc import Generator
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anchorline.contracts.records import Phase
+from anchorline.contracts.records import LEAST_TRUST, MOST_TRUST, Phase
 from anchorline.ranker.graph import KEY, Floats, Graph, Keys, tags_of
 from anchorline.ranker.mail import Mail
-from anchorline.ranker.solver import DAMPING, solve
+from anchorline.ranker.solver import DAMPING, MAX_ERROR, solve
 from anchorline.ranker.tables import Tables
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES, SITE_BYTES
 
 LEAST_TELEPORT = 1e-6
 """For a whole site that nothing trusted leads to. A rank of 0 would mean that it has none yet."""
+
+LEVELS_ERROR = 0.1
+"""Enough where every site has a seed, and so only the levels of trust are needed."""
+
+TRUST_ROUNDING = 0.45
+"""No level starts at a round number, on which small graphs would land."""
 
 NODES_PER_SLICE = 100_000
 _PLACING = np.dtype([("lead", "<f8"), ("tag", "<i8")])
@@ -31,6 +38,7 @@ class Standing(NamedTuple):
     """For each page."""
     leaders: set[bytes]
     """The tags of this partition's sites that have no seed, and are among the best."""
+    trust: dict[bytes, int]
 
 
 def blogrank(graph: Graph, tables: Tables, mail: Mail) -> Generator[bool | None, None, Standing]:
@@ -40,12 +48,11 @@ def blogrank(graph: Graph, tables: Tables, mail: Mail) -> Generator[bool | None,
     tally = np.array([len(sites), seeded.sum(), pages[seeded].sum()], np.float64).tobytes()
     tallies = yield from mail.swap(Phase.TALLY, [tally] * mail.partitions)
     all_sites, seed_sites, seed_pages = np.sum([np.frombuffer(tally) for tally in tallies], axis=0)
-    if all_sites == seed_sites:
-        return Standing(np.ones(len(graph.nodes)), set())
-
     trusted = np.isin(sites, [int.from_bytes(tag) for tag in order.trusted]) if order.trusted else seeded
     site_graph = yield from _site_graph(graph, sites, site_of_page)
-    values = (yield from solve(site_graph, trusted.astype(np.float64), mail)).values
+    site_graph.values = trusted.astype(np.float64)
+    max_error = MAX_ERROR if all_sites > seed_sites else LEVELS_ERROR
+    values = (yield from solve(site_graph, site_graph.values, mail, max_error)).values
     # A site that stands as well as a trusted one with no inlinks gets as much as an average seed site.
     shares = np.maximum(LEAST_TELEPORT, values / (1 - DAMPING) * max(1.0, seed_pages) / max(1.0, seed_sites))
     teleport = np.where(seeded, 1.0, np.minimum(1.0, shares / pages))[site_of_page]
@@ -55,7 +62,11 @@ def blogrank(graph: Graph, tables: Tables, mail: Mail) -> Generator[bool | None,
     own = np.sort(placings[values > 0])[: order.leaders]
     everyone = yield from mail.swap(Phase.TALLY, [own.tobytes()] * mail.partitions)
     best = np.sort(np.frombuffer(b"".join(everyone), _PLACING))[: order.leaders]["tag"]
-    return Standing(teleport, {int(tag).to_bytes(SITE_BYTES) for tag in sites[np.isin(sites, best) & ~seeded]})
+    levels = np.log2(np.maximum(values / (1 - DAMPING), LEAST_TELEPORT)) / 2
+    trust = np.clip(np.floor(levels + TRUST_ROUNDING), LEAST_TRUST, MOST_TRUST).astype(int).tolist()
+    tags = [tag.to_bytes(SITE_BYTES) for tag in sites.tolist()]
+    leaders = set(compress(tags, np.isin(sites, best) & ~seeded))
+    return Standing(teleport, leaders, dict(zip(tags, trust, strict=True)))
 
 
 def _site_graph(graph: Graph, sites: Tags, site_of_page: Tags) -> Generator[None, None, Graph]:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from anchorline.contracts.records import Ranks
+from anchorline.contracts.records import LEAST_TRUST, Ranks
 from anchorline.contracts.shapes import Seat
 from anchorline.contracts.store import after
 from anchorline.contracts.topics import RANKS, chunks
@@ -28,9 +28,10 @@ _LEADER_BYTES = 500  # Each may subscribe a feed, so a record holds fewer than w
 def rank_run(seat: Seat, tables: Tables, mail: Mail) -> Generator[bool | None, None, int]:
     """Returns the number of nodes in all partitions."""
     graph = yield from load(tables, seat.partition, seat.outbox.partitions)
-    teleport, leaders = yield from blogrank(graph, tables, mail)
+    teleport, leaders, trust = yield from blogrank(graph, tables, mail)
     solution = yield from solve(graph, teleport, mail)
     _publish_leaders(seat, tables, leaders)
+    _publish_trust(seat, tables, trust)
     cursor = b""
     for start in range(0, len(graph.nodes), NODES_PER_BLOCK):
         block = _publish(seat, graph, solution, slice(start, start + NODES_PER_BLOCK))
@@ -63,6 +64,20 @@ def _publish_leaders(seat: Seat, tables: Tables, leaders: set[bytes]) -> None:
         for tag in trailing:
             tables.leading.delete(tag)
         seat.outbox.send(RANKS, seat.partition, Ranks([], [], leading, trailing))
+
+
+def _publish_trust(seat: Seat, tables: Tables, trust: dict[bytes, int]) -> None:
+    """A site that has left the graph has none."""
+    earlier = dict(tables.trust.scan())
+    changed = [
+        entry for entry in (dict.fromkeys(earlier, LEAST_TRUST) | trust).items() if earlier.get(entry[0]) != entry[1]
+    ]
+    for chunk in chunks(changed, lambda _: _LEADER_BYTES):
+        for tag, level in chunk:
+            tables.trust.put(tag, level)
+        for partition in range(seat.outbox.partitions):
+            sites, levels = zip(*chunk, strict=True)
+            seat.outbox.send(RANKS, partition, Ranks([], [], sites=sites, trust=levels))
 
 
 def _drop_blocks(tables: Tables, start: bytes, last: bytes) -> None:

@@ -30,7 +30,9 @@ class Solution(NamedTuple):
     """`nodes` and `total` span all partitions."""
 
 
-def solve(graph: Graph, teleport: Floats, mail: Mail) -> Generator[bool | None, None, Solution]:
+def solve(
+    graph: Graph, teleport: Floats, mail: Mail, max_error: float = MAX_ERROR
+) -> Generator[bool | None, None, Solution]:
     size, partitions = len(graph.nodes), mail.partitions
     # Only its owner knows whether a target is a node, and only links to nodes share a page's rank.
     owner = owners(graph.remote, partitions)
@@ -60,7 +62,7 @@ def solve(graph: Graph, teleport: Floats, mail: Mail) -> Generator[bool | None, 
         inflows = [np.frombuffer(message) for message in (yield from mail.swap(Phase.FLOW, outflows))]
         nodes, total, all_residuals = np.sum([inflow[: len(head)] for inflow in inflows], axis=0)
         # The error is at most the residual over 1 - d, and normalising at most doubles it.
-        if 2 * all_residuals <= MAX_ERROR * (1 - DAMPING) * total:
+        if 2 * all_residuals <= max_error * (1 - DAMPING) * total:
             break
         base = (1 - DAMPING) * teleport
         for positions, inflow in zip(receivers, inflows, strict=True):

@@ -45,6 +45,7 @@ class Tables:
         self.nodes = Table(store, b"n", bool)
         self.links = Table(store, b"l", bytes)
         self.blocks = Table(store, b"b", Block)
-        self.seeded = Table(store, b"s", bool)  # by site tag, as is the next
+        self.seeded = Table(store, b"s", bool)  # by site tag, as are the next two
         self.leading = Table(store, b"t", bool)
+        self.trust = Table(store, b"u", int)
         self.progress = Cell(store, b"p", Progress)

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,6 +73,13 @@ class Folder:
             if partitions not in (None, label.partitions):
                 raise InputError(f"{self.path} was made with --partitions {label.partitions}, and that cannot change")
             yield label
+
+    def drop_indexes(self) -> None:
+        """For the writer. They are moved first, since half an index would pass for a whole one."""
+        doomed = self.indexes.with_suffix(".old")
+        shutil.rmtree(doomed, ignore_errors=True)
+        if self.indexes.exists():
+            shutil.rmtree(self.indexes.rename(doomed))
 
     def in_use(self) -> bool:
         try:

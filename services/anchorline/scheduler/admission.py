@@ -93,6 +93,8 @@ class Admission:
             (row.listed and not row.endorsed) or not seeds.admits(row.url)
         ):
             return State.OUT_OF_SCOPE
+        if row.state is State.MIRRORED:
+            return None
         if row.state in HELD_BACK or (row.state is State.QUEUED and not row.charged):
             max_depth = seeds.policy.at(row.url).max_depth
             if max_depth is not None and max_depth < row.depth < UNLINKED:
@@ -105,6 +107,10 @@ class Admission:
         parts, obstacle = self._parts, self.obstacle(key, row)
         if row.state is State.BLOCKED and obstacle is not State.BLOCKED:
             parts.notices.delete(row, row.lease, Fate.WITHHELD)  # Its anchors find it again.
+        if row.state is State.MIRRORED and not obstacle:
+            if not (row.unmatched or row.seed or row.news) and parts.hosts.get(host_of(row.url)).mirror_of:
+                return
+            parts.notices.delete(row, row.lease, Fate.WITHHELD)
         if obstacle:
             parts.set_aside(key, row, obstacle, now)
             return
@@ -156,7 +162,7 @@ class Admission:
                 row.drop_validators()  # Its links were never logged.
                 if row.state is State.DONE or (row.state is State.QUEUED and row.routine):
                     self._frontier.enqueue(key, row, now)
-        if row.location:
+        if row.location and row.state is not State.MIRRORED:
             notices.redirect(row)
         self._frontier.reorder(key, row, now)
 

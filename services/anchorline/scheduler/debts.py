@@ -53,7 +53,7 @@ class Debts:
                 self.send(submitted, Result.POLLED, "", now)
             elif outcome in (Outcome.MOVED, Outcome.DIVERTED):
                 self.send(submitted, Result.REDIRECTED, row.location, now)
-            elif outcome not in (Outcome.FETCHED, Outcome.NOT_HTML):
+            elif outcome not in (Outcome.FETCHED, Outcome.NOT_HTML, Outcome.NEEDS_JAVASCRIPT):
                 self.send(submitted, Result.FAILED, ": ".join(filter(None, (MEANING[outcome], row.detail))), now)
             elif submitted.feed:
                 self.send(submitted, Result.FAILED, MEANING[Outcome.NOT_A_FEED], now)

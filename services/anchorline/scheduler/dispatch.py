@@ -8,6 +8,7 @@ from anchorline.contracts.records import Lease, Role
 from anchorline.scheduler.frontier import FIRST, URGENT
 from anchorline.scheduler.hosts import HostRow
 from anchorline.scheduler.leases import LeaseRow
+from anchorline.scheduler.mirrors import Mirrors
 from anchorline.scheduler.parts import Parts
 from anchorline.scheduler.policy.window import window
 from anchorline.scheduler.urls import State, UrlRow
@@ -18,8 +19,9 @@ _LANES = True, False
 
 
 class Dispatch:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, mirrors: Mirrors) -> None:
         self._parts = parts
+        self._mirrors = mirrors
 
     def next_due(self) -> float:
         parts = self._parts
@@ -98,6 +100,8 @@ class Dispatch:
         """How many the page limit turned away, and whether the host must wait for a limit."""
         parts = self._parts
         for position, (key, row) in enumerate(rows):
+            if host.mirror_of and self._mirrors.diverts(key, row, host.mirror_of, now):
+                continue
             if not parts.allowance.rule_allows(row.url):
                 if any(parts.leases.held_by(host.host, urgent) for urgent in _LANES):
                     return 0, True  # One of them may be refunded.

@@ -8,6 +8,7 @@ urgent URLs have turns of their own.
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec import field
 from xxhash import xxh3_128_digest
 
 from anchorline.contracts.keys import time_key
@@ -15,9 +16,11 @@ from anchorline.contracts.outcomes import HOST_FAILURES, MEANING, Outcome
 from anchorline.contracts.records import Fetch
 from anchorline.contracts.store import Queue, Row, Store, Table
 from anchorline.scheduler.policy.backoff import host_retry
+from anchorline.scheduler.policy.mirroring import mirrored_origin
 from anchorline.scheduler.policy.window import smooth
 from anchorline.scheduler.timers import due_in, first_due
-from anchorline.urls.sites import CACHED_HOSTS
+from anchorline.scheduler.urls import UrlRow
+from anchorline.urls.sites import CACHED_HOSTS, host_of
 
 HOST_KEY_BYTES = 12
 _TURNS = {True: b"u", False: b"b"}
@@ -49,6 +52,9 @@ class HostRow(Row):
     pages: int = 0  # with a revisit plan
     load: float = 0.0  # the fetches a second that their maximum ages need
     round_seconds: float = 0.0  # how long fetching all of them takes, if that breaks a maximum age
+    copies: int = 0  # stored pages with text
+    twins: dict[str, int] = field(default_factory=dict)
+    mirror_of: str = ""  # an origin
 
     @property
     def paused_until(self) -> float:
@@ -66,6 +72,7 @@ class Hosts:
         self.held = Table(store, b"H", str)
         self.strained = Table(store, b"S", str)
         self._starved = Queue(store, b"v", str)
+        self._recounted: dict[str, None] = {}
 
     def get(self, host: str) -> HostRow:
         return self._hosts.get(host_key(host)) or HostRow(host)
@@ -138,6 +145,23 @@ class Hosts:
                 self.strained.put(host_key(host), host)
             else:
                 self.strained.delete(host_key(host))
+
+    def count_copy(self, page: UrlRow, step: int) -> None:
+        row = self._edit(host_of(page.url))
+        row.copies += step
+        if page.twin and (count := row.twins.pop(page.twin, 0) + step):
+            row.twins[page.twin] = count
+        if row.twins or row.mirror_of:
+            self._recounted[row.host] = None
+
+    def former_mirrors(self) -> list[str]:
+        """Judge the hosts whose counts have changed, and give those that no longer mirror what they did."""
+        former = []
+        for row in map(self._edit, self._recounted):
+            earlier, row.mirror_of = row.mirror_of, mirrored_origin(row.twins, row.copies, row.mirror_of)
+            former += [row.host] * (earlier not in ("", row.mirror_of))
+        self._recounted.clear()
+        return former
 
     def starve(self, row: HostRow) -> None:
         self._starved.put(host_key(row.host), row.host)

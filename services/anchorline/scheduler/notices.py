@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from anchorline.contracts.policy import Policy
-from anchorline.contracts.records import Deletion, Discoveries, Fate, Layer, Member, Members, RankOrder, Standings
+from anchorline.contracts.records import Deletion, Discoveries, Fate, Layer, Member, Members, RankOrder, Standings, Twin
 from anchorline.contracts.shapes import Seat
-from anchorline.contracts.topics import DISCOVERIES, FINGERPRINTS, STANDINGS, chunks
+from anchorline.contracts.topics import DISCOVERIES, FINGERPRINTS, STANDINGS, TWINS, chunks
+from anchorline.scheduler.hosts import Hosts
 from anchorline.scheduler.sites import site_key
 from anchorline.scheduler.urls import UrlRow
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES, SITE_BYTES, fingerprint, partition_of
@@ -18,8 +19,10 @@ _ENTRY_BYTES = 48
 
 
 class Notices:
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, hosts: Hosts) -> None:
         self._seat = seat
+        self._hosts = hosts
+        self.reindex = False
         self.nodes: dict[bytes, bool] = {}
         """Whether each URL is now a node of the rank graph."""
         self.depths: dict[bytes, int] = {}
@@ -30,17 +33,37 @@ class Notices:
         self._deletions: list[Deletion] = []
         self._members: defaultdict[int, list[Member]] = defaultdict(list)
 
-    def membership(self, row: UrlRow, present: bool = True) -> None:
+    def set_content(self, row: UrlRow, content: bytes, sketch: bytes = b"") -> None:
+        """Move a page to another set of duplicates, or to none."""
         if row.content:
-            member = Member(row.content, row.url, present, row.endorsed, row.rank, row.defers)
+            self.membership(row, present=False)
+            self._hosts.count_copy(row, -1)
+        row.content, row.twin = content, ""
+        if content:
+            self.membership(row, sketch=sketch)
+            self._hosts.count_copy(row, 1)
+
+    def release_mirrors(self, row: UrlRow) -> None:
+        """The page has no text here, so its mirrors' copies are to be fetched after all."""
+        for url in row.mirrors:
+            self.answer_mirror(Twin(url, row.url, covered=False))
+        row.mirrors = ()
+
+    def answer_mirror(self, answer: Twin) -> None:
+        outbox = self._seat.outbox
+        outbox.send(TWINS, partition_of(fingerprint(answer.url), outbox.partitions), answer)
+
+    def membership(self, row: UrlRow, present: bool = True, sketch: bytes = b"") -> None:
+        if row.content:
+            member = Member(row.content, row.url, present, row.endorsed, row.rank, row.defers, sketch)
             self._members[partition_of(row.content, self._seat.outbox.partitions)].append(member)
 
-    def delete(self, row: UrlRow, version: int, fate: Fate, location: str = "") -> None:
-        """End a row's stored copy, here and everywhere."""
-        self.membership(row, present=False)
-        row.version, row.stands, row.location, row.content = version, fate is Fate.REDIRECTED, location, b""
+    def delete(self, row: UrlRow, version: int, fate: Fate, location: str = "", link: bool = True) -> None:
+        """End a row's stored copy, here and everywhere. `link` says whether a redirect passes on rank."""
+        self.set_content(row, b"")
+        row.version, row.stands, row.location = version, fate is Fate.REDIRECTED, location
         row.drop_validators()
-        self._deletions.append(Deletion(row.url, version, fate, location, row.endorsed))
+        self._deletions.append(Deletion(row.url, version, fate, location, link and row.endorsed))
 
     def redirect(self, row: UrlRow) -> None:
         """Schedule the target of a redirect, with its source's standing."""
@@ -57,10 +80,11 @@ class Notices:
         for standings in self._standings():
             outbox.send(STANDINGS, self._seat.partition, standings)
         for partition, members in self._members.items():
-            for chunk in chunks(members, lambda member: len(member.url) + _ENTRY_BYTES):
+            for chunk in chunks(members, lambda member: len(member.url) + len(member.sketch) + _ENTRY_BYTES):
                 outbox.send(FINGERPRINTS, partition, Members(chunk))
         self.nodes, self.depths, self.layers, self.sites, self._deletions, self._order = {}, {}, {}, {}, [], None
         self._members.clear()
+        self.reindex = False
 
     def _standings(self) -> Iterator[Standings]:
         for sites in chunks(self.sites.items(), lambda _: _ENTRY_BYTES):
@@ -73,8 +97,8 @@ class Notices:
             yield Standings(nearer=tuple(keys), depths=tuple(self.depths[key] for key in keys))
         for keys in chunks(self.layers, lambda _: _ENTRY_BYTES):
             yield Standings(moved=tuple(keys), layers=tuple(self.layers[key] for key in keys))
-        if self._order:
-            yield Standings(order=self._order)
+        if self._order or self.reindex:
+            yield Standings(order=self._order, reindex=self.reindex)
 
 
 def _where(flags: list[tuple[bytes, bool]], wanted: bool) -> tuple[bytes, ...]:

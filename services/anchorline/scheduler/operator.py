@@ -48,6 +48,8 @@ class Operator:
                 self._pause(urls, command.action is Action.PAUSE, now)
             case Action.RANK:
                 parts.notices.order_ranks(parts.seeds.policy)
+            case Action.REINDEX:
+                parts.notices.reindex = True
             case Action.HUB_ANSWERED:
                 for url in urls:
                     self._websub.answered(fingerprint(url), command.seconds, now)
@@ -129,7 +131,7 @@ class Operator:
     def _mark(self, url: str, removed: bool, now: float) -> None:
         key = fingerprint(url)
         row = self._admission.row_for(key, url, UNLINKED)
-        row.removed = removed
+        row.removed, row.unmatched = removed, row.state is State.MIRRORED
         self._admission.place(key, row, now)
         if row.state not in HELD_BACK:
             self._parts.hosts.forgive(host_of(url), now)

@@ -38,7 +38,7 @@ class Parts:
         self.history = History(store)
         self.timers = Timers(store)
         self.census = Census(seat)
-        self.notices = Notices(seat)
+        self.notices = Notices(seat, self.hosts)
         self.requests = Requests(seat.outbox, self.seeds)
         self.debts = Debts(seat, self.timers)
         self.subscriptions = Subscriptions(store, self.seeds, self.sites)
@@ -57,6 +57,7 @@ class Parts:
         row.urgent = row.routine = row.again = row.hinted = False
         self.plans.forget(key, row)
         self.layers.keep(key, row)
+        self.notices.release_mirrors(row)
         self.debts.fail(key, row, REFUSALS[state], now)
         if row.endorsed and (state in OUTSIDE) != (earlier in OUTSIDE):
             self.notices.nodes[key] = state not in OUTSIDE
@@ -69,5 +70,5 @@ class Parts:
             self.allowance.set_charged(row, False)
             self.frontier.set_outcome(row, None)
             row.status = row.failures = row.missing = 0
-        if row.lease or state is State.BLOCKED:
+        if row.lease or row.stands or state is State.BLOCKED:
             self.notices.delete(row, row.lease, Fate.BLOCKED if state is State.BLOCKED else Fate.WITHHELD)

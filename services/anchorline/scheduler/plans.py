@@ -14,6 +14,7 @@ from anchorline.scheduler.layers import BELOW, HIGH_RANK, Layers
 from anchorline.scheduler.policy.categories import category_of
 from anchorline.scheduler.policy.changes import Changes
 from anchorline.scheduler.policy.gaps import REALTIME_EPOCHS, Profile, layer_for, level
+from anchorline.scheduler.policy.mirroring import is_sample
 from anchorline.scheduler.policy.turns import deadline, next_visit
 from anchorline.scheduler.seeds import Seeds
 from anchorline.scheduler.sites import site_key
@@ -27,7 +28,7 @@ SEED_CHANGES_PER_EPOCH = 24.0
 """A seed is often a front page, so its first revisits come early, to find out."""
 
 DEAD_WEIGHT = 1e-12
-"""A URL with no stored copy is looked at again only at its maximum age."""
+"""A URL with no stored copy, or on a mirror, is looked at again only at its maximum age."""
 
 MATERIAL_SHARE = 0.05
 """A visit is not moved by less than this share of its gap."""
@@ -101,7 +102,7 @@ class Plans:
     def make(self, key: bytes, row: UrlRow, now: float, highest: Layer = Layer.REALTIME) -> Plan:
         """This also counts the URL in its pools and its layer. The caller stores the row."""
         policy, rules, site = self._seeds.policy, self._seeds.policy.at(row.url), site_of(row.url)
-        profile, epoch = self._profile(row, site, rules.max_age), policy.epoch
+        profile, epoch = self._profile(key, row, site, rules.max_age), policy.epoch
         important = profile.weight_level >= 0 or (row.stands and (row.seed or site in self._seeds.fast_sites))
         eligible = policy.realtime_budget > 0 and important and profile.rate * epoch > 1
         packed = profile.packed()
@@ -143,12 +144,13 @@ class Plans:
             self._hosts.burden(host_of(row.url), row.load, 0.0, self._seeds.policy.at(row.url).delay)
             row.load = 0.0
 
-    def _profile(self, row: UrlRow, site: str, max_age: float) -> Profile:
+    def _profile(self, key: bytes, row: UrlRow, site: str, max_age: float) -> Profile:
         seeds, changes = self._seeds, row.changes or _UNSEEN
+        mirrored = row.twin and not is_sample(key) and self._hosts.get(host_of(row.url)).mirror_of
         news = row.news or site in seeds.fast_sites
         return Profile(
             category_of(seeds.policy.categories, row.url, row.kind is Outcome.FETCHED, row.language, news),
-            level(self._layers.weight(row) if row.stands else DEAD_WEIGHT),
+            level(self._layers.weight(row) if row.stands and not mirrored else DEAD_WEIGHT),
             level(change_rate(row, seeds)),
             not changes.changed,
             row.seed or (row.stands and row.rank >= HIGH_RANK and not changes.visits),

@@ -100,7 +100,10 @@ def progress(shard: Shard, now: float) -> Progress:
         list(islice(hosts.paused(now + NOTABLE_PAUSE_SECONDS), HOSTS_SHOWN)),
         [hosts.get(host) for _, host in hosts.held.take(HOSTS_SHOWN)],
         [hosts.get(host) for _, host in hosts.strained.take(HOSTS_SHOWN)],
-        {layer: len(ladder) for layer, ladder in Layers(seat, Census(seat), seeds, Notices(seat)).ladders.items()},
+        {
+            layer: len(ladder)
+            for layer, ladder in Layers(seat, Census(seat), seeds, Notices(seat, hosts)).ladders.items()
+        },
         Subscriptions(store, seeds, Sites(store, seeds)).counts.value,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from anchorline.contracts.commands import Claim, Command, Count
-from anchorline.contracts.records import Discoveries, Listing, Ranks, Role, Visit
+from anchorline.contracts.records import Aliases, Discoveries, Listing, Ranks, Role, Twin, Visit
 from anchorline.contracts.shapes import Duty, Seat
 from anchorline.contracts.submissions import Submitted
 from anchorline.scheduler.admission import Admission
@@ -12,6 +12,7 @@ from anchorline.scheduler.dispatch import Dispatch
 from anchorline.scheduler.epochs import Epochs
 from anchorline.scheduler.feeds import Feeds
 from anchorline.scheduler.layers import BELOW
+from anchorline.scheduler.mirrors import Mirrors
 from anchorline.scheduler.offers import Offers
 from anchorline.scheduler.operator import Operator
 from anchorline.scheduler.parts import HORIZON_SECONDS, Parts
@@ -27,7 +28,7 @@ JOBS_PER_TICK = 100
 HUSH_SECONDS = 3.0
 """How long routine work waits, so that a `crawl` command can see the rest drain."""
 
-Input = Visit | Discoveries | Ranks | Listing | Submitted | Claim | Count | Command
+Input = Visit | Discoveries | Ranks | Listing | Submitted | Claim | Count | Aliases | Twin | Command
 
 
 class Scheduler:
@@ -43,7 +44,8 @@ class Scheduler:
         self._visits = Visits(parts, admission, self._feeds, self._sitemaps)
         self._revisits = Revisits(seat.store, parts)
         self._epochs = Epochs(seat.store, parts, admission)
-        self._dispatch = Dispatch(parts)
+        self._mirrors = Mirrors(seat.outbox, parts, admission)
+        self._dispatch = Dispatch(parts, self._mirrors)
         self._crowded = self._surplus_left()
         self._hushed_until = 0.0
 
@@ -63,6 +65,11 @@ class Scheduler:
                 self._parts.allowance.receive(record)
             elif isinstance(record, Count):
                 self._parts.census.receive(record)
+            elif isinstance(record, Aliases):
+                for verdict in record.verdicts:
+                    self._mirrors.heed(verdict, now)
+            elif isinstance(record, Twin):
+                self._mirrors.receive(record, now)
             else:
                 self._operator.obey(record, now)
         self._finish(now)
@@ -172,5 +179,6 @@ class Scheduler:
 
     def _finish(self, now: float) -> None:
         self._make_room(now)
+        self._mirrors.review()
         self._parts.frontier.save()
         self._parts.notices.send()

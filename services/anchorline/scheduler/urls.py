@@ -19,6 +19,7 @@ class State(StrEnum):
     DROPPED = auto()
     TOO_DEEP = auto()
     OVER_LIMIT = auto()
+    MIRRORED = auto()
     QUEUED = auto()
     WAITING = auto()
     LEASED = auto()
@@ -29,13 +30,14 @@ OUTSIDE = (State.OUT_OF_SCOPE, State.BLOCKED)
 """Such a URL is no node of the rank graph."""
 
 EVICTED = (*OUTSIDE, State.DROPPED)
-HELD_BACK = (*EVICTED, State.TOO_DEEP, State.OVER_LIMIT)
+HELD_BACK = (*EVICTED, State.TOO_DEEP, State.OVER_LIMIT, State.MIRRORED)
 REFUSALS = {
     State.OUT_OF_SCOPE: "the URL is outside the crawl's scope",
     State.BLOCKED: "the operator has blocked or removed the URL",
     State.DROPPED: "the crawl is at its capacity, and the URL ranks too low",
     State.TOO_DEEP: "the URL is past the crawl's depth limit",
     State.OVER_LIMIT: "the crawl has reached its page limit",
+    State.MIRRORED: "the URL is on a mirror of another host",
 }
 
 
@@ -95,6 +97,10 @@ class UrlRow(Row, omit_defaults=True):
     news: bool = False  # it came from a feed or a publisher
     listed: bool = False  # it has a subscription
     removed: bool = False  # by the operator
+    # Mirrors.
+    twin: str = ""  # the origin on which the same path stands for this page
+    unmatched: bool = False  # its host is a mirror, but it must be fetched
+    mirrors: tuple[str, ...] = ()  # URLs that go unfetched on the strength of this one
 
     @property
     def known_depth(self) -> int | None:

@@ -52,6 +52,8 @@ class Visits:
             self._schedule(key, row, outcome, trusted, now)
         elif not trusted and row.state is State.DONE:
             self._frontier.enqueue(key, row, now)
+        if row.mirrors and not row.content and outcome is not Outcome.RETURNED:
+            parts.notices.release_mirrors(row)
         if visit.feeds:
             self._feeds.found(row, visit.feeds, now)
         if fetch.sitemaps and row.seed:
@@ -116,11 +118,10 @@ class Visits:
         row.version, row.stands, row.kind, row.location = fetch.lease.number, True, fetch.outcome, ""
         row.confirmed = max(row.confirmed, row.version)
         row.essence, row.language = visit.essence, visit.language
-        defers = visit.hint not in ("", row.url)
-        if (row.content, row.defers) != (visit.content, defers):
-            if row.content != visit.content:
-                notices.membership(row, present=False)
-            row.content, row.defers = visit.content, defers
+        deferred, row.defers = row.defers, visit.hint not in ("", row.url)
+        if row.content != visit.content:
+            notices.set_content(row, visit.content, visit.sketch)
+        elif row.defers != deferred:
             notices.membership(row)
         if row.version == row.lease:
             row.etag, row.modified, row.digest = fetch.etag, fetch.modified, visit.digest

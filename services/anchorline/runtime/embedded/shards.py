@@ -24,7 +24,7 @@ class FolderShards:
         shard = shard_of(self._database, self._folder.indexes, service, partition)
         if service.projection and not shard.folder.exists():
             raise AnchorlineError(
-                f"{shard.folder} is missing; `anchorline crawl` builds it again from the stored pages"
+                f"{shard.folder} is missing; `anchorline reindex` builds it again from the stored pages"
             )
         return read(shard, *args, **kwargs)
 

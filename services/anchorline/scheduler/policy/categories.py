@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from anchorline.contracts.media import file_type
 from anchorline.contracts.policy import Category
 
 
@@ -13,14 +14,11 @@ def category_of(categories: Sequence[Category], url: str, html: bool, language: 
             (news or not category.news)
             and (not category.languages or language in category.languages)
             and (
-                not category.file_types or (html and "html" in category.file_types) or _type(url) in category.file_types
+                not category.file_types
+                or (html and "html" in category.file_types)
+                or file_type(url) in category.file_types
             )
             and (not category.patterns or any(re.search(pattern, url) for pattern in category.patterns))
         ):
             return number
     return len(categories)
-
-
-def _type(url: str) -> str:
-    _, dot, extension = url.partition("?")[0].rpartition("/")[2].rpartition(".")
-    return extension.lower() if dot else ""

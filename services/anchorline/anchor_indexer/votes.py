@@ -1,0 +1,57 @@
+"""What other sites' links count for. Each site has one vote for a word, weighed by its trust, and copies share one."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from anchorline.anchor_indexer.tables import Tables
+from anchorline.anchor_indexer.words import words_of
+from anchorline.contracts.records import LEAST_TRUST, Summary
+
+TIERS = (0.05, 0.5, 2.0, 6.0, 20.0)
+"""A word is in each tier that its votes reach, and each adds as much to the score. That damps them."""
+
+UNKNOWN_TRUST = -2
+"""Of a site that is outside the rank graph, or new to it."""
+
+EMPHASIS = 1.25
+UNTRUSTED_FACTOR = 0.25
+FACTOR_PER_LEVEL = 0.04
+
+
+class Votes(NamedTuple):
+    tiers: list[list[str]]
+    trust: int
+    """That of the URL's site; or nearly that of its best voter, if that is higher."""
+
+
+def count_votes(tables: Tables, own_site: bytes, summaries: list[Summary]) -> Votes:
+    trust = _trust(tables, own_site)
+    weighed = [
+        (_trust(tables, ballot.site), ballot.emphasised, ballot.site, ballot.voice, summary.texts[ballot.text])
+        for summary in summaries
+        for ballot in summary.ballots
+        if ballot.site != own_site
+    ]
+    if not weighed:
+        return Votes([], trust)
+    totals: defaultdict[str, float] = defaultdict(float)
+    heard: defaultdict[str, set[object]] = defaultdict(set)
+    for level, emphasised, site, voice, text in sorted(weighed, reverse=True):
+        weight = (2.0**level if level < 0 else 1 + level / 2) * (EMPHASIS if emphasised else 1)
+        marks = {site, *((start, voice[start : start + 2]) for start in range(0, len(voice), 2))}
+        for word in words_of(text):
+            if heard[word].isdisjoint(marks):
+                totals[word] += weight
+            heard[word] |= marks
+    tiers = [[word for word, total in totals.items() if total >= tier] for tier in TIERS]
+    return Votes(tiers, max(trust, max(weighed)[0] - 1))
+
+
+def trust_factor(level: int) -> float:
+    """What a URL's score is multiplied by."""
+    return UNTRUSTED_FACTOR if level <= LEAST_TRUST else 1 + FACTOR_PER_LEVEL * level
+
+
+def _trust(tables: Tables, site: bytes) -> int:
+    level = tables.trust.get(site)
+    return UNKNOWN_TRUST if level is None else level

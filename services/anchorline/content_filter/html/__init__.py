@@ -1,0 +1,1 @@
+"""Reads HTML. Only this package knows the parser."""

@@ -1,0 +1,110 @@
+"""Reads an HTML document: its head, its main text, the rest of its text, and its links."""
+
+import turbohtml
+from turbohtml import Document, Element
+
+from anchorline.content_filter.html.furniture import FURNITURE_TAGS, article_in, is_furniture
+from anchorline.content_filter.html.rendering import render
+from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, MAX_LINKS, Reading
+from anchorline.contracts.annotations import Annotation
+from anchorline.contracts.outline import plain
+
+_UNSEEN = frozenset({"script", "style", "template", "noembed", "datalist"})
+_FRAMES = frozenset({"area", "frame", "iframe", "noframes"})
+_BOXES = FURNITURE_TAGS | {"div", "ul", "section", "header", "form", "main", "article"}
+_NOTABLE = tuple(_UNSEEN | _FRAMES | _BOXES | {"meta", "link", "title"})
+_FEED_TYPES = frozenset({"application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"})
+
+
+def read_html(body: bytes, charset: str | None, url: str) -> Reading:
+    document, page = _parse(body, charset), Reading()
+    elements = list(document.iter_elements(_NOTABLE))
+    if templates := [element for element in elements if element.tag == "template"]:
+        for template in templates:
+            template.extract()
+        elements = list(document.iter_elements(_NOTABLE))
+    boxes, title, refreshes = [], None, False
+    for element in elements:
+        tag = element.tag
+        if tag in _BOXES:
+            boxes.append((element, tag))
+        elif tag == "meta":
+            if name := element.attr("name") or element.attr("property"):
+                page.metas.append((name.strip().lower(), element.attr("content") or ""))
+            refreshes = refreshes or (element.attr("http-equiv") or "").lower() == "refresh"
+        elif tag == "link":
+            relations = (element.attr("rel") or "").lower().split()
+            if "canonical" in relations:
+                page.canonicals.append(element.attr("href") or "")
+            elif "alternate" in relations and _names_a_feed(element):
+                page.feeds.append(element.attr("href") or "")
+        else:
+            if tag == "title" and title is None and element.namespace is turbohtml.Namespace.HTML:
+                title = page.title = " ".join(element.text.split())
+            elif tag in _FRAMES and (href := element.attr("href" if tag == "area" else "src")):
+                label = " ".join((element.attr("alt") or element.attr("title") or "").split())
+                page.links.append((href, element.attr("rel"), Annotation(label[:MAX_ANCHOR_CHARS], "", "", 0, 0)))
+            page.scripts = page.scripts or tag == "script"
+            element.extract()
+    page.base = document.base_url(url)
+    page.refresh = document.meta_refresh(page.base) if refreshes else None
+    if root := document.root:
+        page.language = root.attr("lang") or root.attr("xml:lang") or ""
+        _read_text(root, boxes, page)
+    return page
+
+
+def _read_text(root: Element, boxes: list[tuple[Element, str]], page: Reading) -> None:
+    rest, mains, article = Element("div"), [], any(name.startswith(("og:", "article:")) for name, _ in page.metas)
+    for element, tag in boxes:
+        if tag == "main" or element.attr("role") == "main":
+            mains.append(element)
+        elif is_furniture(element, tag):
+            rest.append(_block(element))
+        article = article or tag == "article"
+    main = mains[0] if len(mains) == 1 and mains[0].select_one("p, pre, table, li") else root
+    if article:
+        main, removed = article_in(main)
+        rest.extend(map(_block, removed))
+    if main != root:
+        main = _block(main)
+        rest.insert(0, root.extract())
+    page.main, links, page.excess_links = render(main, MAX_LINKS, 0)
+    others, more_links, excess = render(rest, MAX_LINKS - len(links), len(page.main) + bool(page.main))
+    if not page.main:
+        page.main, others = others, ""
+    page.rest, page.links, page.excess_links = (
+        plain(others),
+        links + more_links + page.links,
+        page.excess_links + excess,
+    )
+
+
+def _block(element: Element) -> Element:
+    block = Element("div")
+    block.append(element.extract())
+    return block
+
+
+def guess_language(text: str) -> str:
+    """An ISO 639-3 code, or nothing where the text does not tell."""
+    from turbohtml.detect import LanguageDetection, detect_language
+
+    return detect_language(text, LanguageDetection(threshold=0.5)).language or ""
+
+
+def _names_a_feed(link: Element) -> bool:
+    """Plain JSON is more often an API than a JSON Feed. A feed of comments lists no new pages."""
+    kind, href = (link.attr("type") or "").strip().lower(), (link.attr("href") or "").lower()
+    if "/comments/" in href or "comments feed" in (link.attr("title") or "").lower():
+        return False
+    return kind in _FEED_TYPES or (kind == "application/json" and href.endswith("feed.json"))
+
+
+def _parse(body: bytes, charset: str | None) -> Document:
+    try:
+        return turbohtml.parse(
+            body, encoding=charset, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
+        )
+    except LookupError:  # The HTML standard ignores a label that it does not know.
+        return _parse(body, None)

@@ -1,0 +1,44 @@
+"""Makes the sketch that `contracts.likeness` reads."""
+
+import numpy as np
+from xxhash import xxh3_64_digest, xxh32_digest
+
+from anchorline.contracts.likeness import BANDS, BINS, BINS_PER_BAND
+
+MIN_SHINGLES = 50
+"""A shorter text says too little to be told from its template."""
+
+_SHINGLE_BYTES = 12  # About three words, from the start of each.
+_WIDE = 0xE3  # From here on, a UTF-8 byte starts a character of a script that may have no spaces.
+_FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_BIN_STARTS = np.arange(BINS, dtype=np.uint64) << np.uint64(64 - BINS.bit_length() + 1)
+_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_HALF = np.uint64(32)
+
+
+def sketch_of(text: bytes, label: str) -> bytes:
+    """Empty for a short text. `label` is what a copy on the same site must share exactly."""
+    raw = np.frombuffer(b" " + text.translate(_FOLDED), np.uint8)
+    letters = raw != 32
+    kept = letters[1:] | letters[:-1]  # One space for each run of them.
+    data = raw[1:][kept]
+    starts = np.flatnonzero((data[:-_SHINGLE_BYTES] == 32) | (data[:-_SHINGLE_BYTES] >= _WIDE))
+    if len(starts) < MIN_SHINGLES:
+        return b""
+    words = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+    hashes = words[starts + 1] * _MIXERS[0]
+    hashes ^= hashes >> _HALF
+    hashes += words[starts + 5]
+    hashes *= _MIXERS[1]
+    hashes ^= hashes >> _HALF
+    hashes *= _MIXERS[0]
+    hashes.sort()
+    if np.count_nonzero(hashes[1:] != hashes[:-1]) < MIN_SHINGLES:
+        return b""
+    least = hashes.take(hashes.searchsorted(_BIN_STARTS), mode="wrap").astype("<u8")  # An empty bin takes the next's.
+    # A band's bins lie far apart, so that in a short text they seldom hold the same shingle.
+    spread = (
+        least[: BINS_PER_BAND * (BINS // BINS_PER_BAND)].reshape(BINS_PER_BAND, -1).T[:: BINS // BINS_PER_BAND // BANDS]
+    )
+    bands = b"".join(xxh3_64_digest(band.tobytes(), number) for number, band in enumerate(spread[:BANDS]))
+    return bands + bytes(least.tobytes())[2::8] + xxh32_digest(label.encode())
