@@ -7,7 +7,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from anchorline.content_filter.html.parsing import read_html
-from anchorline.contracts.outline import plain
 from bench.data import public_data
 
 
@@ -29,7 +28,7 @@ def articles(held_out: bool) -> list[Article]:
 
 def precision_and_recall(article: Article) -> tuple[float, float]:
     """Over 4-word shingles."""
-    found, true = _shingles(plain(read_html(article.body, "utf-8", article.url).main)), _shingles(article.text)
+    found, true = _shingles(read_html(article.body, "utf-8", article.url).main), _shingles(article.text)
     shared = (found & true).total()
     return shared / max(1, found.total()), shared / max(1, true.total())
 

@@ -16,7 +16,7 @@ from xxhash import xxh3_128_digest
 
 from anchorline import Anchorline
 from anchorline.contracts.annotations import Annotation, pack_annotations
-from anchorline.contracts.outline import HEADINGS
+from anchorline.contracts.outline import pack_outline
 from anchorline.contracts.records import Anchors, Document, Links, Ranks
 from anchorline.pipeline import SERVICES
 from anchorline.runtime.folder import Folder
@@ -45,8 +45,20 @@ def fill(path: Path, pages: int) -> None:
         records, sources = [], list(map(url, range(start, start + PAGES_PER_SITE)))
         for source in sources:
             title = language.text(5, STOP_WORDS)
-            text = f"{HEADINGS[0]}{title}\n\n{language.text(BODY_WORDS)}"
-            records.append(Document(source, 1, 1.7e9, title, text, "en", xxh3_128_digest(source.encode()), kind="html"))
+            text = f"{title}\n\n{language.text(BODY_WORDS)}"
+            records.append(
+                Document(
+                    source,
+                    1,
+                    1.7e9,
+                    title,
+                    text,
+                    "en",
+                    xxh3_128_digest(source.encode()),
+                    kind="html",
+                    outline=pack_outline([(0, len(title), "h1")]),
+                )
+            )
             targets = [random.choice(sources), url(int(pages ** random.random()) - 1)]
             said = [Annotation(language.text(2, STOP_WORDS), language.text(5), "", 0, 0) for _ in targets]
             packed, wordings = [pack_annotations([one]) for one in said], [random.randbytes(4) for _ in targets]

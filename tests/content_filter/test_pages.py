@@ -13,7 +13,7 @@ from anchorline.content_filter.reading import MAX_LINKS
 from anchorline.content_filter.transform import ContentFilter
 from anchorline.contracts.annotations import Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
-from anchorline.contracts.outline import plain
+from anchorline.contracts.outline import unpack_outline
 from anchorline.contracts.records import Document, Fetch, Lease, Page, Visit
 from anchorline.contracts.shapes import Outbox
 from bench import news
@@ -29,7 +29,7 @@ class Read(NamedTuple):
 
     @property
     def text(self):
-        return plain(self.document.text)
+        return self.document.text
 
 
 def read(body, content_type="text/html", robots_tags=()):
@@ -162,9 +162,16 @@ def test_a_manual_loses_its_navigation_but_no_code_or_table():
         "<div class=related><table><tr><th>Day<td>Monday</table></div></div>"
         "<div role=navigation><a href=/index>Index</a></div><footer>Copyright</footer>"
     )
-    assert "tide --high\n  --low" in page.text and "Day\tMonday" in page.text and "waders" in page.text
+    assert "tide --high\n  --low" in page.text and "waders" in page.text
+    parts = [(kind, page.text[start:end].split()) for start, end, kind in unpack_outline(page.document.outline)]
+    assert {kind: words for kind, words in parts} == {
+        "pre": ["tide", "--high", "--low"],
+        "td": ["Monday"],
+        "tr": ["Day", "Monday"],
+        "table": ["Day", "Monday"],
+    }
     assert set(page.document.rest.split()) == {"Prev", "Tides", "Index", "Copyright"}
-    assert f"{page.text}\n\n{page.document.rest}"[page.links["/index"][0].position :].startswith("Index")
+    assert page.links["/index"][0].position > len(page.text)
 
 
 def test_only_the_main_text_and_the_links_make_a_change():

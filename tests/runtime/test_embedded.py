@@ -11,7 +11,7 @@ from tests.support.sites import links
 
 @pytest.fixture
 def site(serve):
-    return serve({"*": lambda handler: f"page {handler.path} " + "text " * 2000 + links(*range(60))})
+    return serve({"*": lambda handler: f"<title>{handler.path}</title>" + "text " * 2000 + links(*range(60))})
 
 
 def test_cascades_that_spill_to_the_durable_queue_give_the_same_crawl(site, embedded, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from anchorline.anchor_indexer.tables import PageRow, Tables, Text
 from anchorline.contracts.records import Fate, Summary
 
 MAX_FORWARDED_SUMMARIES = 200
-NO_TEXT = Text("", "")
+NO_TEXT = Text("", "", b"")
 
 
 class Entry(NamedTuple):

@@ -14,7 +14,7 @@ from anchorline.anchor_indexer.tables import Tables
 from anchorline.anchor_indexer.votes import TIERS, UNTRUSTED_FACTOR, count_votes, trust_factor
 from anchorline.anchor_indexer.words import analyzer, composed, prepare
 from anchorline.contracts.media import file_type
-from anchorline.contracts.outline import headings, terms
+from anchorline.contracts.outline import headings, terms, unpack_outline
 from anchorline.contracts.policy import DAY_SECONDS
 from anchorline.contracts.records import Layer
 from anchorline.urls.fingerprints import SITE_BYTES
@@ -61,7 +61,7 @@ def open_index(folder: Path) -> tantivy.Index:
 
 
 def document_of(tables: Tables, key: bytes, entry: Entry) -> tantivy.Document:
-    document, page, main = tantivy.Document(), entry.page, prepare(composed(entry.text.main))
+    document, page, main, outline = tantivy.Document(), entry.page, entry.text.main, unpack_outline(entry.text.outline)
     add, number = document.add_text, document.add_unsigned
     add("key", key.hex())
     number("key_high", int.from_bytes(key[:8]))
@@ -74,9 +74,9 @@ def document_of(tables: Tables, key: bytes, entry: Entry) -> tantivy.Document:
         number("dated", int(page.dated // DAY_SECONDS))
         number("length", len(main))
         add("title", _ready(_bordered([page.title])))
-        add("headings", _bordered(headings(main)))
-        add("terms", _bordered(terms(main)))
-        add("body", main)
+        add("headings", _ready(_bordered(headings(main, outline))))
+        add("terms", _ready(_bordered(terms(main, outline))))
+        add("body", _ready(main))
         add("rest", _ready(entry.text.rest))
     repeats: dict[str, int] = {}
     for summary in entry.summaries:

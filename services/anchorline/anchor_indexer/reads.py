@@ -13,7 +13,7 @@ from anchorline.anchor_indexer.question import Question, Statistics
 from anchorline.anchor_indexer.searching import Commit, latest
 from anchorline.anchor_indexer.snippets import Highlights, Snippets
 from anchorline.anchor_indexer.summary import sample_inlinks
-from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, Tables, Tally
+from anchorline.anchor_indexer.tables import Alias, Inlink, PageRow, Tables, Tally, Text
 from anchorline.anchor_indexer.votes import UNTRUSTED_FACTOR
 from anchorline.contracts.receipts import ReceiptLog
 from anchorline.contracts.records import Layer
@@ -26,7 +26,7 @@ CANDIDATES = 200
 
 class Stored(Struct):
     page: PageRow | None
-    outline: str
+    text: Text
     alias: Alias | None
 
 
@@ -88,9 +88,7 @@ def listings(
 
 def stored(shard: Shard, keys: list[bytes]) -> list[Stored]:
     tables = Tables(shard.store())
-    return [
-        Stored(tables.pages.get(key), (tables.texts.get(key) or NO_TEXT).main, tables.aliases.get(key)) for key in keys
-    ]
+    return [Stored(tables.pages.get(key), tables.texts.get(key) or NO_TEXT, tables.aliases.get(key)) for key in keys]
 
 
 def alias_targets(shard: Shard, keys: list[bytes]) -> list[str]:

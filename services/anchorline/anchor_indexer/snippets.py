@@ -7,7 +7,6 @@ import tantivy
 from anchorline.anchor_indexer.entries import Entry
 from anchorline.anchor_indexer.fields import schema
 from anchorline.anchor_indexer.words import GAP, analyzer, composed, prepare, words_of
-from anchorline.contracts.outline import plain
 
 SNIPPET_CHARS = 200
 SEARCHED_CHARS = 6000
@@ -48,13 +47,13 @@ class Snippets:
         best = sorted((text for text in matched if everything or matched[text]), key=lambda text: -matched[text])
         return [" ".join(text.split()) for text in best[: SNIPPET_CHARS if everything else ANCHORS_SHOWN]]
 
-    def _passage(self, outline: str) -> str:
+    def _passage(self, main: str) -> str:
         start = 0
-        if len(outline) > SEARCHED_CHARS:
-            lowered = outline.lower()
+        if len(main) > SEARCHED_CHARS:
+            lowered = main.lower()
             found = next((at for word in self._words if (at := lowered.find(word)) >= 0), 0)
-            start = 0 if found < SEARCHED_CHARS / 2 else max(found - 1000, outline.rfind("\n", 0, found))
-        text = composed(" ".join(plain(outline[start : start + SEARCHED_CHARS]).split()))
+            start = 0 if found < SEARCHED_CHARS / 2 else max(found - 1000, main.rfind("\n", 0, found))
+        text = composed(" ".join(main[start : start + SEARCHED_CHARS].split()))
         prepared = prepare(text)
         fragment = self._generator.snippet_from_doc(tantivy.Document(body=prepared)).fragment()
         at = prepared.find(fragment)

@@ -108,7 +108,7 @@ class AnchorIndexer:
                 dated=min(document.dated, document.fetched_at),
                 changed_at=old.changed_at if old and old.content == document.content != b"" else document.fetched_at,
             )
-            self._replace(key, old, page, Text(document.text, document.rest), now)
+            self._replace(key, old, page, Text(document.text, document.rest, document.outline), now)
             if document.urgent:
                 self._tables.hurry(key)
 

@@ -30,8 +30,9 @@ class PageRow(Row):
 
 
 class Text(Row):
-    main: str  # an outline
+    main: str
     rest: str
+    outline: bytes
 
 
 class Inlink(Row):

@@ -17,23 +17,28 @@ SPACELESS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U
 
 _UNACCENTED = str.maketrans("άέήίόύώϊϋΐΰΆΈΉΊΌΎΏςёЁ", "αεηιουωιυιυαεηιουωσее")
 _FOREIGN = re.compile(f"[\u0386-\u03ce\u0401\u0451{SPACELESS}]+")
-_SIGNS = re.compile(r"(?<=\w)\+\+|(?<=\b[CcFf])#")
-_SIGNS_AS_LETTERS = str.maketrans("+#", "\u01c2\u01c1")
-_LEAD_BYTES = bytes(range(0xCE, 0xE2)) + bytes(range(0xE3, 0xF5))
-_ORDINARY_BYTES = bytes(set(range(256)) - set(_LEAD_BYTES))
+_PLUSES, _SHARP = re.compile(r"\+\+(?<=\w\+\+)"), re.compile(r"#(?<=\b[CcFf]#)")
+# The UTF-8 bytes that start the characters in question. Looking for a byte is far faster than for a pattern.
+_ODD_FORMS = 0xCC, 0xE3, 0xEF
+_FOREIGN_FORMS = 0xCE, 0xCF, 0xD0, 0xD1, 0xE0, *range(0xE3, 0xEE), 0xEF, 0xF0
 
 
 def composed(text: str) -> str:
     """Ligatures, full-width letters and combining accents in their usual forms."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace(GAP, " ").replace("\xad", "")
+    if text.isascii():
+        return text
+    if any(map(text.encode().__contains__, _ODD_FORMS)):
+        text = unicodedata.normalize("NFKC", text)
+    return text.replace(GAP, " ").replace("\xad", "")
 
 
 def prepare(text: str) -> str:
-    """For text that is `composed`."""
-    if "++" in text or "C#" in text or "c#" in text or "F#" in text or "f#" in text:
-        text = _SIGNS.sub(lambda signs: signs[0].translate(_SIGNS_AS_LETTERS), text)
-    # Most text that is not ASCII has only Latin letters and punctuation, which this tells faster than a pattern.
-    if not text.isascii() and text.encode().translate(None, _ORDINARY_BYTES):
+    """For text that is `composed`. `C++` and `C#` become words, with rare letters for their signs."""
+    if "+" in text:
+        text = _PLUSES.sub("\u01c2\u01c2", text)
+    if "#" in text:
+        text = _SHARP.sub("\u01c1", text)
+    if not text.isascii() and any(map(text.encode().__contains__, _FOREIGN_FORMS)):
         text = _FOREIGN.sub(_parted, text)
     return text
 

@@ -7,7 +7,6 @@ import webencodings
 from anchorline.content_filter.html.parsing import read_html
 from anchorline.content_filter.reading import Reading
 from anchorline.contracts.media import is_plain_text, may_be_html, media_type
-from anchorline.contracts.outline import unmarked
 from anchorline.contracts.records import Page
 
 MAX_TEXT_CHARS = 2_000_000
@@ -35,5 +34,5 @@ def read_document(page: Page) -> tuple[str, Reading] | None:
         return None
     if is_plain_text(content_type):
         text = webencodings.decode(body, webencodings.lookup(charset or "") or webencodings.UTF8)[0]
-        return "txt", Reading(main=unmarked(text.replace("\r\n", "\n").strip()), base=url)
+        return "txt", Reading(main=text.replace("\r\n", "\n").replace("\0", "").strip(), base=url)
     return ("html", read_html(body, charset, url)) if may_be_html(content_type) else None

@@ -9,7 +9,6 @@ from pypdfium2 import raw
 
 from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, MAX_LINKS, Reading
 from anchorline.contracts.annotations import Annotation
-from anchorline.contracts.outline import unmarked
 
 MAX_PAGES = 5000
 
@@ -33,7 +32,7 @@ def read_pdf(body: bytes, url: str, max_chars: int) -> Reading | None:
                     break
     except pypdfium2.PdfiumError:
         return None
-    reading.main = unmarked("\n\n".join(texts).rstrip())
+    reading.main = "\n\n".join(texts).rstrip().encode(errors="replace").decode().replace("\0", "")
     return reading
 
 

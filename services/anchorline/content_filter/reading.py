@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from anchorline.contracts.annotations import Annotation
+from anchorline.contracts.outline import Span
 
 MAX_LINKS = 100_000
 MAX_ANCHOR_CHARS = 300
@@ -15,7 +16,7 @@ Hyperlink = tuple[str, str | None, Annotation]
 class Reading:
     title: str = ""
     main: str = ""
-    """An outline."""
+    outline: list[Span] = field(default_factory=list)
     rest: str = ""
     language: str = ""
     """As it is declared."""

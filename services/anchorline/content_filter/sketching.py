@@ -18,14 +18,13 @@ _HALF = np.uint64(32)
 
 def sketch_of(text: bytes, label: str) -> bytes:
     """Empty for a short text. `label` is what a copy on the same site must share exactly."""
-    raw = np.frombuffer(b" " + text.translate(_FOLDED), np.uint8)
-    letters = raw != 32
-    kept = letters[1:] | letters[:-1]  # One space for each run of them.
-    data = raw[1:][kept]
-    starts = np.flatnonzero((data[:-_SHINGLE_BYTES] == 32) | (data[:-_SHINGLE_BYTES] >= _WIDE))
+    data = np.frombuffer(b" " + text.translate(_FOLDED), np.uint8)
+    heads = data[:-_SHINGLE_BYTES]
+    starts = np.flatnonzero((heads == 32) | (heads >= _WIDE))
     if len(starts) < MIN_SHINGLES:
         return b""
     words = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+    starts = starts[data.take(starts + 1) != 32]
     hashes = words[starts + 1] * _MIXERS[0]
     hashes ^= hashes >> _HALF
     hashes += words[starts + 5]

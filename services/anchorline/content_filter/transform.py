@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 
 from msgspec.structs import replace
 from xxhash import xxh3_64_digest, xxh3_128, xxh3_128_digest
@@ -16,7 +17,7 @@ from anchorline.content_filter.reading import Reading
 from anchorline.content_filter.sketching import sketch_of
 from anchorline.contracts.likeness import voice_of
 from anchorline.contracts.outcomes import Outcome
-from anchorline.contracts.outline import headings, plain
+from anchorline.contracts.outline import HEADINGS, pack_outline
 from anchorline.contracts.records import CALLS, Document, Fetch, Layer, Lease, LinkRecord, Listing, Page, Role, Visit
 from anchorline.contracts.shapes import Outbox
 from anchorline.contracts.topics import (
@@ -33,6 +34,7 @@ from anchorline.urls.fingerprints import fingerprint, partition_of
 from anchorline.urls.normalise import BadUrl, normalise, normalise_or_nothing
 
 MAX_REST_CHARS = 100_000
+MAX_SPANS = 200_000
 MAX_TITLE_CHARS = 500
 MAX_FEEDS = 3
 MAX_REFRESH_SECONDS = 10
@@ -104,7 +106,10 @@ def _pass_on(page: Page, kind: str, reading: Reading, digest: bytes, outbox: Out
         found = group_links(lease.url, reading.base, reading.links)
     title, text, rest = reading.title[:MAX_TITLE_CHARS], reading.main[:MAX_TEXT_CHARS], reading.rest[:MAX_REST_CHARS]
     main = reading.main.encode()
-    sketch = sketch_of(main, "\n".join([title, *headings(text, _TELLING_HEADINGS)]))
+    first_headings = islice(
+        (text[start:end] for start, end, kind in reading.outline if kind in HEADINGS), _TELLING_HEADINGS
+    )
+    sketch = sketch_of(main, "\n".join([title, *first_headings]))
     # A short text is told from another by its furniture too. Galleries and frame sets have none, and differ
     # in ways that we do not see.
     content = xxh3_128_digest(b"\0".join([title.encode(), main, b"" if sketch else rest.encode()])) if text else b""
@@ -130,6 +135,7 @@ def _pass_on(page: Page, kind: str, reading: Reading, digest: bytes, outbox: Out
             rest,
             kind,
             dated,
+            pack_outline(reading.outline[:MAX_SPANS]) if text else b"",
         )
     feeds = [] if nofollow else [normalise_or_nothing(href, reading.base) for href in reading.feeds]
     visit = Visit(
@@ -155,7 +161,7 @@ def _is_a_shell(reading: Reading) -> bool:
         or (reading.main and reading.rest and len(reading.links) > 2)
     ):
         return False
-    return _WAITING.fullmatch(plain(reading.main).strip()) is not None
+    return _WAITING.fullmatch(reading.main) is not None
 
 
 def _report(outbox: Outbox, visit: Visit, document: Document | None = None, found: PageLinks | None = None) -> None:

@@ -1,39 +1,29 @@
-"""A page's main text with its structure. Control characters mark headings, code, tables and lists.
+"""The structure of a main text: where its headings, code, tables and lists lie. It travels and rests packed."""
 
-Each mark stands for one character of the plain text, and the first character of all stands for none. So a position in
-one form is a position in the other.
-"""
+import msgspec
 
-import re
-from itertools import islice
+HEADINGS = "h1", "h2", "h3", "h4", "h5", "h6"
+TERM, ITEM, CODE, TABLE, ROW, CELL = "dt", "li", "pre", "table", "tr", "td"
+MAX_NAME_CHARS = 200
+MAX_TERM_CHARS = 60
 
-HEADINGS = "\x11\x12\x13\x14\x15\x16"
-TERM, ITEM = "\x17", "\x18"
-"""Each starts a line: a heading by its level, the term of a definition, or an item of a list."""
+Span = tuple[int, int, str]
+"""Where it starts and ends, in characters, and its kind. Spans are in the order in which they end."""
 
-CODE, CODE_END = "\x02", "\x03"
-ROW, CELL, TABLE_END = "\x1e", "\x1f", "\x1d"
-MARKS = HEADINGS + TERM + ITEM + CODE + CODE_END + ROW + CELL + TABLE_END
-
-_PLAIN = bytes.maketrans(MARKS.encode(), "".join("\t" if mark == CELL else "\n" for mark in MARKS).encode())
-_TERMS = re.compile(f"[{TERM}{ROW}]\\s*([^\n{MARKS}]{{1,60}})")
-_TITLES = re.compile(f"[{HEADINGS}{TERM}]\\s*([^\n{MARKS}]{{1,200}})")
+pack_outline = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(list[Span]).decode
 
 
-def plain(outline: str) -> str:
-    return outline[1:].encode().translate(_PLAIN).decode()
+def unpack_outline(packed: bytes) -> list[Span]:
+    return _decode(packed) if packed else []
 
 
-def unmarked(text: str) -> str:
-    """The outline of a text with no structure."""
-    return text and "\n" + text.encode(errors="replace").translate(_PLAIN).decode().replace("\0", "")
-
-
-def headings(outline: str, most: int | None = None) -> list[str]:
+def headings(text: str, outline: list[Span]) -> list[str]:
     """With the terms that it defines."""
-    return _TITLES.findall(outline) if most is None else [match[1] for match in islice(_TITLES.finditer(outline), most)]
+    return [text[start:end][:MAX_NAME_CHARS] for start, end, kind in outline if kind in HEADINGS or kind == TERM]
 
 
-def terms(outline: str) -> list[str]:
+def terms(text: str, outline: list[Span]) -> list[str]:
     """The start of each term that it defines, and of each row of its tables."""
-    return _TERMS.findall(outline)
+    starts = (start for start, _, kind in outline if kind in (TERM, ROW))
+    return [text[start : start + MAX_TERM_CHARS].lstrip().partition("\n")[0] for start in starts]

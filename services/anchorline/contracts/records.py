@@ -220,7 +220,7 @@ class Document(Record, frozen=True):
     title: str = ""
     """The title."""
     text: str = ""
-    """The main text. Control characters mark its headings, code, tables and lists."""
+    """The main text."""
     language: str = ""
     """An ISO 639 code, or empty."""
     content: bytes = b""
@@ -235,6 +235,8 @@ class Document(Record, frozen=True):
     """`html`, `pdf` or `txt`; empty for a file that is not read."""
     dated: float = 0.0
     """When it says that it was published or last changed, or 0."""
+    outline: bytes = b""
+    """MessagePack: a list of [start, end, kind] for the headings, code, tables and lists of the main text."""
 
 
 class Links(Record, frozen=True):

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from anchorline.contracts.likeness import BAND_BYTES, LIKE_ELSEWHERE, bands_of, resemble, similarity
+from anchorline.contracts.likeness import BAND_BYTES, bands_of, resemble
 from anchorline.contracts.records import Introduction, Likeness, Member
 from anchorline.contracts.shapes import Seat
 from anchorline.contracts.store import Row, Store, Table
@@ -114,9 +114,7 @@ class Kin:
             if standing and known:
                 self._known.delete(key)
                 self._count(content, standing, -1)
-        elif standing and (
-            known or (standing.kin < MAX_KIN and similarity(standing.sketch, sender.sketch) >= LIKE_ELSEWHERE)
-        ):
+        elif standing and (known or (standing.kin < MAX_KIN and self._alike(content, standing, sender))):
             self._known.put(key, heard)
             self._count(content, standing, not known)
             if not (known and heard.answer):
@@ -125,6 +123,10 @@ class Kin:
                 self._introduce(content, heard.leader)
         elif heard.answer:  # It would wait for news that we will not send.
             self._introductions.append(Introduction(sender.content, Member(content, "", present=False)))
+
+    def _alike(self, content: bytes, standing: Standing, other: Member) -> bool:
+        own = self._sets.canonicals.get(content)
+        return own is not None and resemble(standing.sketch, other.sketch, site_of(own.url) == site_of(other.url))
 
     def _count(self, content: bytes, standing: Standing, step: int) -> None:
         standing.kin += step
@@ -141,9 +143,7 @@ class Kin:
         alike = [
             known.sender
             for known in kin
-            if not known.leader
-            and known.sender.url != own.url
-            and resemble(standing.sketch, known.sender.sketch, site_of(known.sender.url) == site_of(own.url))
+            if not known.leader and known.sender.url != own.url and self._alike(content, standing, known.sender)
         ]
         best = min([own, *alike], key=precedence)
         leader, leader_url = (b"", "") if best is own else (best.content, best.url)

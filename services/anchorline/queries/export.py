@@ -9,7 +9,6 @@ from anchorline.anchor_indexer import reads as indexer
 from anchorline.anchor_indexer.tables import Inlink
 from anchorline.contracts.annotations import Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
-from anchorline.contracts.outline import plain
 from anchorline.contracts.records import Layer
 from anchorline.link_logger import reads as link_logger
 from anchorline.queries.canonicals import canonicals
@@ -79,7 +78,7 @@ def pages(shards: Shards) -> Iterator[Page]:
                 row.url,
                 row.status,
                 title,
-                plain(copy.outline),
+                copy.text.main,
                 canonical,
                 row.layer,
                 fetched_at,

@@ -39,10 +39,10 @@ MIN_ARTICLE_SHARE = 0.6
 MAX_LINKED_SHARE = 0.8
 
 
-def is_furniture(element: Element, tag: str) -> bool:
+def is_furniture(element: Element, tag: str, role: str | None) -> bool:
     if tag in FURNITURE_TAGS:
         return element.select_one(f"{_DATA}, {_CONTENT}" if tag == "aside" else _CONTENT) is None
-    if element.attr("role") in _ROLES:
+    if role in _ROLES:
         return element.select_one(_CONTENT) is None
     names, id = element.attr("class"), element.attr("id")
     # An id is often made from a section's heading, so it counts only where it is a single name.

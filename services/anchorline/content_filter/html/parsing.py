@@ -5,9 +5,8 @@ from turbohtml import Document, Element
 
 from anchorline.content_filter.html.furniture import FURNITURE_TAGS, article_in, is_furniture
 from anchorline.content_filter.html.rendering import render
-from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, MAX_LINKS, Reading
+from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, Reading
 from anchorline.contracts.annotations import Annotation
-from anchorline.contracts.outline import plain
 
 _UNSEEN = frozenset({"script", "style", "template", "noembed", "datalist"})
 _FRAMES = frozenset({"area", "frame", "iframe", "noframes"})
@@ -55,35 +54,27 @@ def read_html(body: bytes, charset: str | None, url: str) -> Reading:
 
 
 def _read_text(root: Element, boxes: list[tuple[Element, str]], page: Reading) -> None:
-    rest, mains, article = Element("div"), [], any(name.startswith(("og:", "article:")) for name, _ in page.metas)
+    """The main text is moved to the front, and the furniture in it to the end."""
+    furniture, mains, article = [], [], any(name.startswith(("og:", "article:")) for name, _ in page.metas)
     for element, tag in boxes:
-        if tag == "main" or element.attr("role") == "main":
+        role = element.attr("role")
+        if tag == "main" or role == "main":
             mains.append(element)
-        elif is_furniture(element, tag):
-            rest.append(_block(element))
+        elif is_furniture(element, tag, role):
+            furniture.append(element)
         article = article or tag == "article"
-    main = mains[0] if len(mains) == 1 and mains[0].select_one("p, pre, table, li") else root
+    body = next(root.iter_elements(("body", "frameset")), None) or root
+    main = mains[0] if len(mains) == 1 and mains[0].select_one("p, pre, table, li") else body
+    for element in furniture:
+        root.append(element)
     if article:
-        main, removed = article_in(main)
-        rest.extend(map(_block, removed))
+        main, furniture = article_in(main)
+        for element in furniture:
+            element.tag = "div" if element.tag in ("span", "time") else element.tag
+            root.append(element)
     if main != root:
-        main = _block(main)
-        rest.insert(0, root.extract())
-    page.main, links, page.excess_links = render(main, MAX_LINKS, 0)
-    others, more_links, excess = render(rest, MAX_LINKS - len(links), len(page.main) + bool(page.main))
-    if not page.main:
-        page.main, others = others, ""
-    page.rest, page.links, page.excess_links = (
-        plain(others),
-        links + more_links + page.links,
-        page.excess_links + excess,
-    )
-
-
-def _block(element: Element) -> Element:
-    block = Element("div")
-    block.append(element.extract())
-    return block
+        root.insert(0, main)
+    render(root, main, page)
 
 
 def guess_language(text: str) -> str:

@@ -1,101 +1,79 @@
-"""Turns a part of a page into text, and finds its links there.
+"""Turns a page into text, and finds its links and its structure there.
 
-The parser renders text far faster than Python can walk a tree, so each link is fenced with marks and found again in the
-rendered text. No page can forge a fence: the HTML standard lets no NUL through into text.
+The parser renders text far faster than Python can walk a tree, and says where the elements of given names came to lie.
+So elements are renamed, to choose both how they are rendered and which are reported.
 """
-
-from itertools import accumulate
 
 from turbohtml import Element, PlainText, Text
 
-from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, Hyperlink
+from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, MAX_LINKS, Reading
 from anchorline.contracts import outline
 from anchorline.contracts.annotations import Annotation, Attribute
 
 CONTEXT_CHARS = 80
 """How far a link's context reaches on each side, unless another link is nearer."""
 
-_OPEN, _CLOSE = "\0[", "\0]"
 _PLAIN = PlainText(layout="strict", bullet="")
 _ATTRIBUTES = {str(attribute.name).lower(): attribute.value for attribute in Attribute}
 _STYLED = f":is({','.join(_ATTRIBUTES)})"
-_AS_SPACES = bytes.maketrans(("\n" + outline.MARKS).encode(), b" " * (1 + len(outline.MARKS)))
+_FILLER = "\xa0"
+"""An element with no text is not reported."""
 
 # The renderer pads tables into grids, numbers and indents lists, and runs the other elements here into their
-# neighbours. As `div`s they are plain blocks.
-_BLOCKS = frozenset(
-    {"caption", "thead", "tbody", "tfoot", "ol", "ul", "dd", "blockquote", "center", "fieldset", "legend", "form"}
-    | {"button", "option", "textarea", "dialog", "menu", "dir", "hgroup", "search", "svg"}
+# neighbours. So all become plain blocks, and those that are reported borrow the names of such.
+_LINK, _MAIN = "x-link", "main"
+_BORROWED = {"table": "figure", "tr": "section", "td": "aside", "th": "aside", "li": "article"}
+_UNREPORTED = (
+    *("caption", "thead", "tbody", "tfoot", "ol", "ul", "dd", "blockquote", "center", "fieldset", "legend", "form"),
+    *("button", "option", "textarea", "dialog", "menu", "dir", "hgroup", "search", "svg", _MAIN, *_BORROWED.values()),
 )
-_STARTS = {f"h{level}": mark for level, mark in enumerate(outline.HEADINGS, 1)} | {
-    "dt": outline.TERM,
-    "li": outline.ITEM,
-    "tr": outline.ROW,
+_RENAMED = dict.fromkeys(_UNREPORTED, "div") | _BORROWED
+_REPORTED = {name: [name] for name in (*outline.HEADINGS, outline.TERM, outline.CODE, _LINK, _MAIN)} | {
+    _BORROWED[kind]: [kind] for kind in (outline.TABLE, outline.ROW, outline.CELL, outline.ITEM)
 }
-_INNER = outline.CELL.encode(), outline.CODE_END.encode()
-_CELLS = ("td", "th")
-_SHAPED = (*_BLOCKS, *_STARTS, *_CELLS, "pre", "table")
 
 
-def render(root: Element, max_links: int, offset: int) -> tuple[str, list[Hyperlink], int]:
-    """Its outline, its links, and how many more links it has. `offset` is added to their positions."""
+def render(root: Element, main: Element, page: Reading) -> None:
+    """`main` must come first in `root`."""
     anchors = [(a, href) for a in root.iter_elements("a") if (href := a.attr("href")) and href[0] != "#"]
-    excess = max(0, len(anchors) - max_links)
-    del anchors[max_links:]
+    page.excess_links = max(0, len(anchors) - MAX_LINKS)
+    del anchors[MAX_LINKS:]
     attributes = _attributes(root) if anchors else {}
     for anchor, _ in anchors:
-        anchor.insert_before(Text(_OPEN))
-        anchor.insert_after(Text(_CLOSE))
-    used, text = _mark(root), root.to_text(_PLAIN).encode()
-    for mark in map(str.encode, used):
-        text = text.replace(b"\n\n" + mark, mark if mark in _INNER else b"\n" + mark).replace(mark + b"\n\n", mark)
-    if text and chr(text[0]) not in outline.MARKS:
-        text = b"\n" + text
-    # Each piece is a fence's second character, then the text up to the next fence.
-    flat = text.translate(_AS_SPACES).decode().split("\0")
-    marked, links = text.replace(b"\0[", b"").replace(b"\0]", b"").decode(), []
-    starts = [number for number, piece in enumerate(flat) if number and piece[0] == "["]
-    ends = list(accumulate(map(len, flat)))
-    for (anchor, href), start in zip(anchors, starts, strict=True):
-        before, following = flat[start - 1][1:], flat[start + 1][1:]
-        if len(before) > CONTEXT_CHARS:
-            before = before[-CONTEXT_CHARS:].split(" ", 1)[-1]
-        if len(following) > CONTEXT_CHARS:
-            following = following[:CONTEXT_CHARS].rsplit(" ", 1)[0]
+        anchor.tag = _LINK
+        if not anchor.text.strip():
+            anchor.append(Text(_FILLER))
+    for element in list(root.iter_elements(tuple(_RENAMED))):
+        element.tag = name = _RENAMED[element.tag]
+        if name == "aside" and not element.text.strip():
+            element.append(Text(_FILLER))
+    main.tag = _MAIN
+    text, spans = root.to_annotated_text(_REPORTED, _PLAIN)
+
+    places = sorted([span for span in spans if span[2] == _LINK])
+    if len(places) != len(anchors):  # Some link is not shown, so none can be placed.
+        places = [(0, 0, "")] * len(anchors)
+    flat, previous, links = text.replace("\n", " "), 0, []
+    for (anchor, href), (start, end, _), (limit, _, _) in zip(
+        anchors, places, [*places[1:], (len(text), 0, "")], strict=False
+    ):
+        if start - previous > CONTEXT_CHARS:
+            before = flat[start - CONTEXT_CHARS : start].partition(" ")[2]
+        else:
+            before = flat[previous:start]
+        after = flat[end : end + CONTEXT_CHARS].rpartition(" ")[0] if limit - end > CONTEXT_CHARS else flat[end:limit]
+        said = " ".join((flat[start:end] if end else anchor.text).split()) or _label(anchor)
         annotation = Annotation(
-            (" ".join(flat[start][1:].split()) or _label(anchor))[:MAX_ANCHOR_CHARS],
-            before.strip(),
-            following.strip(),
-            attributes.get(anchor, 0),
-            offset + ends[start - 1] - start,
+            said[:MAX_ANCHOR_CHARS], before.strip(), after.strip(), attributes.get(anchor, 0), start
         )
         links.append((href, anchor.attr("rel"), annotation))
-    return marked.rstrip(" \n"), links, excess
+        previous = end
+    page.links[:0] = links
 
-
-def _mark(root: Element) -> list[str]:
-    """Returns the marks that may be in use."""
-    tags = set()
-    for element in list(root.iter_elements(_SHAPED)):
-        tags.add(tag := element.tag)
-        if tag in _CELLS:
-            element.tag = "span"
-            element.insert_after(Text(outline.CELL))
-        elif tag in _STARTS:
-            # A mark is the line's break, so the element must make none of its own.
-            element.tag = "span"
-            element.insert_before(Text(_STARTS[tag]))
-            if _STARTS[tag] in outline.HEADINGS:
-                element.insert_after(Element("div"))
-        elif tag == "pre":
-            element.insert_before(Text(outline.CODE))
-            element.insert_after(Text(outline.CODE_END))
-        else:
-            element.tag = "div"
-            if tag == "table":
-                element.append(Text(outline.TABLE_END))
-    used = [mark for tag, mark in _STARTS.items() if tag in tags]
-    return used + [outline.CODE, outline.CODE_END] * ("pre" in tags) + [outline.CELL] * ("tr" in tags)
+    end = next((end for _, end, kind in spans if kind == _MAIN), 0)
+    end = end if text[:end].strip() else len(text)  # Then all that it has is its main text.
+    page.main, page.rest = text[:end].rstrip(), text[end:].strip()
+    page.outline = [span for span in spans if span[1] <= end and span[2] != _LINK and span[2] != _MAIN]
 
 
 def _label(anchor: Element) -> str:
