@@ -70,7 +70,7 @@ def on_the_manuals(folder: str, shown: int) -> None:
         for page, canonical in Random(0).sample(sample, min(shown, len(sample))):
             own = [word for word in page.text.split() if word not in canonical.text]
             print(
-                f"  {urlsplit(page.url).path} -> {urlsplit(canonical.url).path}: {len(own)} of {len(page.text.split())}",
+                f"  {urlsplit(page.url).path} -> {urlsplit(canonical.url).path}: {len(own)} words",
                 *own[:6],
             )
 

@@ -39,14 +39,14 @@ class _Connection(asyncio.Protocol):
 
 
 @contextmanager
-def serve(web: Web) -> Iterator[int]:
-    """Gives the port, on 127.0.0.1."""
+def serve(web: Web, address: str = "127.0.0.1") -> Iterator[int]:
+    """Gives the port."""
 
     async def run() -> None:
         server = await asyncio.get_running_loop().create_server(lambda: _Connection(web), sock=listener, backlog=4096)
         await server.serve_forever()
 
-    with socket.create_server(("127.0.0.1", 0), backlog=4096) as listener:
+    with socket.create_server((address, 0), backlog=4096) as listener:
         process = multiprocessing.get_context("fork").Process(target=lambda: uvloop.run(run()))
         process.start()
         try:

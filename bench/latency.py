@@ -13,14 +13,13 @@ from statistics import median, quantiles
 import psutil
 import urllib3
 
-from bench import generated, manuals
+from anchorline import Anchorline
+from bench import generated, webs
 from bench.crawl import ANCHORLINE
 from demo.broker import Broker, free_port
 from demo.cluster import LocalCluster
 
-COPIES = 20
-"""Of each manual. Each copy's pages differ, so that none is folded."""
-
+HOSTS = 50
 WARM_SECONDS = 8
 GAP_SECONDS = 0.5
 POLL_SECONDS = 0.1
@@ -63,29 +62,35 @@ def main() -> None:
     parser.add_argument("runtimes", nargs="*", default=["embedded", "kafka"])
     parser.add_argument("--samples", type=int, default=80)
     options = parser.parse_args()
-    roots = {f"{name}{copy}": root for copy in range(COPIES) for name, root in manuals.MANUALS.items()}
     for runtime in options.runtimes:
         with (
-            generated.serve(lambda _, path: generated.Answer(f"<title>News</title>{path}".encode())) as port,
-            manuals.serve(roots, distinct=True) as served,
+            generated.serve(
+                lambda _, path: generated.Answer(f"<title>News</title>{path}".encode()), "127.0.0.2"
+            ) as port,
+            generated.serve(webs.manual_like(HOSTS, 10_000)) as batch_port,
             tempfile.TemporaryDirectory() as folder,
             {"embedded": embedded, "kafka": kafka}[runtime](Path(folder)) as (api, where),
             ThreadPoolExecutor(16) as pool,
         ):
-            origin = f"http://127.0.0.1:{port}"
-            for command in (["set", "--delay", "0", "--per-host", "8"], ["publishers", "add", "news", origin]):
+            origin = f"http://127.0.0.2:{port}"
+            for command in (
+                ["set", "--delay", "0", "--per-host", "8", *generated.LOCAL_NAMES],
+                ["publishers", "add", "news", origin],
+            ):
                 subprocess.run([*ANCHORLINE, *command, *where], check=True, capture_output=True)
             searchable_after(api, origin, "first")  # This reads robots.txt.
             idle = median(searchable_after(api, origin, f"idle{number}") for number in range(5))
-            subprocess.run([*ANCHORLINE, "seeds", "add", *served.seeds, *where], check=True, capture_output=True)
+            seeds = [f"http://site{number}.test:{batch_port}/0" for number in range(HOSTS)]
+            subprocess.run([*ANCHORLINE, "seeds", "add", *seeds, *where], check=True, capture_output=True)
             time.sleep(WARM_SECONDS)
-            served.take_requests()
+            crawl = Anchorline(**{where[0].removeprefix("--"): where[1]})
+            before, started = crawl.status().requests, time.monotonic()
             psutil.cpu_percent()
             jobs = []
             for number in range(options.samples):
                 jobs.append(pool.submit(searchable_after, api, origin, f"word{number}"))
                 time.sleep(GAP_SECONDS)
-            busy, rate = psutil.cpu_percent(), len(served.take_requests()) / options.samples / GAP_SECONDS
+            busy, rate = psutil.cpu_percent(), (crawl.status().requests - before) / (time.monotonic() - started)
             seconds = [job.result() for job in jobs]
         print(
             f"{runtime:<9}median {median(seconds):.2f} s, 95th percentile {quantiles(seconds, n=20)[-1]:.2f} s, "

@@ -27,7 +27,7 @@ daemon off;
 master_process off;
 pid nginx.pid;
 error_log error.log crit;
-events {{ worker_connections 4096; }}
+events {{ worker_connections 1024; }}
 http {{
     types {{ text/html html; text/plain txt; text/css css; image/png png; image/gif gif; image/svg+xml svg; }}
     default_type application/octet-stream;
@@ -72,14 +72,12 @@ def missing() -> list[str]:
 
 
 @contextmanager
-def serve(roots: Mapping[str, Path] = MANUALS, distinct: bool = False) -> Iterator[Served]:
-    """`distinct` writes the host into each title."""
-    mark = "sub_filter '</title>' ' $host</title>';" if distinct else ""
+def serve(roots: Mapping[str, Path] = MANUALS) -> Iterator[Served]:
     addresses = [f"127.0.1.{number}" for number in range(1, len(roots) + 1)]
     with socket.create_server((addresses[0], 0)) as probe:
         port = probe.getsockname()[1]
     servers = [
-        f"server {{ listen {address}:{port}; root {root}; {mark} }}"
+        f"server {{ listen {address}:{port}; root {root}; }}"
         for address, root in zip(addresses, roots.values(), strict=True)
     ]
     with tempfile.TemporaryDirectory() as folder:

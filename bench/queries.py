@@ -45,7 +45,7 @@ def fill(path: Path, pages: int) -> None:
         records, sources = [], list(map(url, range(start, start + PAGES_PER_SITE)))
         for source in sources:
             title = language.text(5, STOP_WORDS)
-            text = f"{title}\n\n{language.text(BODY_WORDS)}"
+            text = f"{title}\n\n{language.text(BODY_WORDS)}".encode()
             records.append(
                 Document(
                     source,

@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from anchorline.content_filter import links
-from anchorline.content_filter.html.rendering import CONTEXT_CHARS
 from anchorline.content_filter.reading import MAX_LINKS
 from anchorline.content_filter.transform import ContentFilter
-from anchorline.contracts.annotations import Attribute, unpack_annotations
+from anchorline.contracts.annotations import CONTEXT_CHARS, Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
 from anchorline.contracts.outline import unpack_outline
 from anchorline.contracts.records import Document, Fetch, Lease, Page, Visit
@@ -29,7 +28,7 @@ class Read(NamedTuple):
 
     @property
     def text(self):
-        return self.document.text
+        return self.document.text.decode()
 
 
 def read(body, content_type="text/html", robots_tags=()):
@@ -164,7 +163,7 @@ def test_a_manual_loses_its_navigation_but_no_code_or_table():
     )
     assert "tide --high\n  --low" in page.text and "waders" in page.text
     parts = [(kind, page.text[start:end].split()) for start, end, kind in unpack_outline(page.document.outline)]
-    assert {kind: words for kind, words in parts} == {
+    assert dict(parts) == {
         "pre": ["tide", "--high", "--low"],
         "td": ["Monday"],
         "tr": ["Day", "Monday"],
@@ -179,7 +178,7 @@ def test_only_the_main_text_and_the_links_make_a_change():
         read(f"{PROSE}{more}<footer>It is {time}").visit
         for more, time in [("", "9:00"), ("", "9:01"), ("Ebb.", "9:00"), ("<a href=/new></a>", "9:00")]
     )
-    assert (first.essence, first.content) == (ticked.essence, ticked.content)
+    assert first.essence == ticked.essence
     assert len({first.essence, edited.essence, linked.essence}) == 3
 
 

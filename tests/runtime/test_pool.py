@@ -24,4 +24,4 @@ def test_only_the_page_that_hangs_kills_or_exhausts_a_worker_is_given_up(monkeyp
     sent = asyncio.run(filter_pages())
     given_up = [record.fetch.outcome is Outcome.UNPARSEABLE for topic, _, record in sent if topic is HISTORY]
     assert given_up == [False, True, False, True, True, False]
-    assert [record.text for topic, _, record in sent if topic is DOCUMENTS] == ["first", "second", "third"]
+    assert [record.text.decode() for topic, _, record in sent if topic is DOCUMENTS] == ["first", "second", "third"]

@@ -7,7 +7,7 @@ from anchorline.anchor_indexer.tables import PageRow, Tables, Text
 from anchorline.contracts.records import Fate, Summary
 
 MAX_FORWARDED_SUMMARIES = 200
-NO_TEXT = Text("", "", b"")
+NO_TEXT = Text(b"", "", b"")
 
 
 class Entry(NamedTuple):
@@ -29,7 +29,7 @@ def entry_for(tables: Tables, key: bytes, with_anchors: bool = True) -> Entry | 
         return None
     page = page if page and page.fate is None else None
     text = (page and page.content and tables.texts.get(key)) or NO_TEXT
-    if page and text.main and not with_anchors:
+    if page and text.encoded and not with_anchors:
         return Entry(page.url, page, text, [])
     url, own = summarise(tables, key)
     summaries = [own]

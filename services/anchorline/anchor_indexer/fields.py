@@ -12,7 +12,7 @@ import tantivy
 from anchorline.anchor_indexer.entries import Entry
 from anchorline.anchor_indexer.tables import Tables
 from anchorline.anchor_indexer.votes import TIERS, UNTRUSTED_FACTOR, count_votes, trust_factor
-from anchorline.anchor_indexer.words import analyzer, composed, prepare
+from anchorline.anchor_indexer.words import analyzer, composed, is_ordinary, prepare, signed
 from anchorline.contracts.media import file_type
 from anchorline.contracts.outline import headings, terms, unpack_outline
 from anchorline.contracts.policy import DAY_SECONDS
@@ -24,7 +24,7 @@ WITH_POSITIONS = "title", "headings", "terms", "body", "rest", "anchors"
 WITHOUT_POSITIONS = "address", "context"
 VOTES = tuple(f"votes{tier}" for tier in range(len(TIERS)))
 
-BORDER = "\u01c0"
+BORDER = "0qz"
 """A word that stands around each title, heading and anchor text. So no phrase spans two, and one can match a whole."""
 
 TAGS = "tags"
@@ -74,15 +74,20 @@ def document_of(tables: Tables, key: bytes, entry: Entry) -> tantivy.Document:
         number("dated", int(page.dated // DAY_SECONDS))
         number("length", len(main))
         add("title", _ready(_bordered([page.title])))
-        add("headings", _ready(_bordered(headings(main, outline))))
-        add("terms", _ready(_bordered(terms(main, outline))))
-        add("body", _ready(main))
+        ready = signed if is_ordinary(entry.text.encoded) else _ready
+        add("headings", ready(_bordered(headings(main, outline))))
+        add("terms", ready(_bordered(terms(main, outline))))
+        add("body", ready(main))
         add("rest", _ready(entry.text.rest))
     repeats: dict[str, int] = {}
     for summary in entry.summaries:
         for text, count in zip(summary.texts, summary.votes, strict=True):
             repeats[text] = repeats.get(text, 0) + count
-    add("anchors", _ready(_bordered([text for text, count in repeats.items() for _ in range(count.bit_length() or 1)])))
+    if repeats:
+        add(
+            "anchors",
+            _ready(_bordered([text for text, count in repeats.items() for _ in range(count.bit_length() or 1)])),
+        )
     add("context", _ready(" ".join({context: None for summary in entry.summaries for context in summary.contexts})))
     tiers, trust = count_votes(tables, key[:SITE_BYTES], entry.summaries)
     for field, words in zip(VOTES, tiers, strict=False):
@@ -99,7 +104,7 @@ def _tags(entry: Entry, layer: Layer) -> list[str]:
     if page and page.language:
         tags.append(f"lang:{page.language}")
     directory, *segments = place.split("/")[: MAX_DIRECTORIES + 1]
-    for segment in filter(None, segments):
+    for segment in filter(None, segments[:-1] if file_type(entry.url) else segments):
         tags.append(f"site:{(directory := f'{directory}/{segment}')}")
     return tags
 
@@ -116,4 +121,4 @@ def _bordered(texts: list[str]) -> str:
 
 
 def _ready(text: str) -> str:
-    return prepare(composed(text))
+    return signed(text) if text.isascii() or is_ordinary(text.encode()) else prepare(composed(text))

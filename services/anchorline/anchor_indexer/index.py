@@ -13,7 +13,7 @@ from anchorline.anchor_indexer.tables import Tables
 from anchorline.contracts.store import Backend, Store
 from anchorline.urls.fingerprints import FINGERPRINT_BYTES
 
-WRITER_HEAP_BYTES = 64 * 2**20
+WRITER_HEAP_BYTES = 96 * 2**20
 ENTRIES_PER_VIEW = 100
 """A view of the store caches what it reads, so it is renewed this often."""
 
@@ -27,9 +27,9 @@ class SearchIndex:
         self._writer: tantivy.IndexWriter | None = None
 
     def touched(self, keys: Sequence[bytes]) -> tuple[set[bytes], set[bytes], set[bytes]]:
+        starts = {key[: 1 + FINGERPRINT_BYTES] for key in keys}
         at_once, soon, in_bulk = (
-            {key[1 : 1 + FINGERPRINT_BYTES] for key in keys if key[0] in tables}
-            for tables in (names.URGENT_TABLE, _SOON, _IN_BULK)
+            {start[1:] for start in starts if start[0] in tables} for tables in (names.URGENT_TABLE, _SOON, _IN_BULK)
         )
         return at_once, soon - at_once, in_bulk
 

@@ -30,7 +30,9 @@ class Snippets:
         self._generator.set_max_num_chars(SNIPPET_CHARS)
 
     def of(self, entry: Entry) -> tuple[str, Highlights]:
-        text = self._passage(entry.text.main) if entry.text.main else composed(" · ".join(self.said_about(entry, True)))
+        text = (
+            self._passage(entry.text.main) if entry.text.encoded else composed(" · ".join(self.said_about(entry, True)))
+        )
         if len(text) > SNIPPET_CHARS:
             text = text[:SNIPPET_CHARS].rsplit(" ", 1)[0]
         return text, self._highlights(text)

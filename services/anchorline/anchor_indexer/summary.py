@@ -21,6 +21,7 @@ MAX_LINKS = 2000
 MAX_TEXTS = 2000
 MAX_CONTEXTS = 20
 
+_BLANK_CHARS = 4  # Between the links of a list.
 _EMPHASIS = (Attribute.EM | Attribute.STRONG | Attribute.CITE).value
 
 
@@ -56,15 +57,15 @@ def summarise(tables: Tables, key: bytes) -> tuple[str, Summary]:
     for site, inlink in sample_inlinks(tables, key):
         url = inlink.target
         annotations = unpack_annotations(inlink.annotations)
-        for text, said in {annotation.text: annotation for annotation in annotations}.items():
-            if text in votes or (len(votes) < MAX_TEXTS and not is_navigation(text)):
+        for said in annotations if len(annotations) == 1 else {said.text: said for said in annotations}.values():
+            if (text := said.text) in votes or (len(votes) < MAX_TEXTS and not is_navigation(text)):
                 emphasised = said.attributes & _EMPHASIS > 0
                 votes[text] = votes.get(text, 0) + (1 + emphasised if site == own_site else 0)
                 if site != own_site and len(ballots) < MAX_LINKS:
                     ballots.setdefault((text, site), (inlink.voice, emphasised))
         if len(contexts) < MAX_CONTEXTS:
             first = annotations[0]
-            if first.before or first.after:
+            if len(first.raw_before) + len(first.raw_after) > _BLANK_CHARS:
                 contexts[f"{first.before} {first.after}"] = None
     places = {text: place for place, text in enumerate(votes)} if ballots else {}
     cast = [Ballot(places[text], site, *ballot) for (text, site), ballot in ballots.items()]

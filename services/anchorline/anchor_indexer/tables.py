@@ -30,9 +30,13 @@ class PageRow(Row):
 
 
 class Text(Row):
-    main: str
+    encoded: bytes  # the main text
     rest: str
     outline: bytes
+
+    @property
+    def main(self) -> str:
+        return self.encoded.decode()
 
 
 class Inlink(Row):

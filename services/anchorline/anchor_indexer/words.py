@@ -18,29 +18,34 @@ SPACELESS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U
 _UNACCENTED = str.maketrans("άέήίόύώϊϋΐΰΆΈΉΊΌΎΏςёЁ", "αεηιουωιυιυαεηιουωσее")
 _FOREIGN = re.compile(f"[\u0386-\u03ce\u0401\u0451{SPACELESS}]+")
 _PLUSES, _SHARP = re.compile(r"\+\+(?<=\w\+\+)"), re.compile(r"#(?<=\b[CcFf]#)")
-# The UTF-8 bytes that start the characters in question. Looking for a byte is far faster than for a pattern.
-_ODD_FORMS = 0xCC, 0xE3, 0xEF
-_FOREIGN_FORMS = 0xCE, 0xCF, 0xD0, 0xD1, 0xE0, *range(0xE3, 0xEE), 0xEF, 0xF0
+_COMPOSABLE = re.compile("[\ufb00-\uffef]+")
+# The UTF-8 bytes that start characters which need more care. Looking for a byte is far faster than for a pattern.
+_UNUSUAL = 0xCC, 0xCE, 0xCF, 0xD0, 0xD1, 0xE0, *range(0xE3, 0xEE), 0xEF, 0xF0
+
+
+def is_ordinary(encoded: bytes) -> bool:
+    """Whether `signed` alone is enough for it."""
+    return not (any(map(encoded.__contains__, _UNUSUAL)) or (0xAD in encoded and b"\xc2\xad" in encoded))
 
 
 def composed(text: str) -> str:
     """Ligatures, full-width letters and combining accents in their usual forms."""
     if text.isascii():
         return text
-    if any(map(text.encode().__contains__, _ODD_FORMS)):
-        text = unicodedata.normalize("NFKC", text)
-    return text.replace(GAP, " ").replace("\xad", "")
+    text = text.replace(GAP, " ").replace("\xad", "")
+    return _COMPOSABLE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), unicodedata.normalize("NFC", text))
+
+
+def signed(text: str) -> str:
+    """`C++` and `C#` become words, with rare letters for their signs."""
+    if "+" in text:
+        text = _PLUSES.sub("\u01c2\u01c2", text)
+    return _SHARP.sub("\u01c1", text) if "#" in text else text
 
 
 def prepare(text: str) -> str:
-    """For text that is `composed`. `C++` and `C#` become words, with rare letters for their signs."""
-    if "+" in text:
-        text = _PLUSES.sub("\u01c2\u01c2", text)
-    if "#" in text:
-        text = _SHARP.sub("\u01c1", text)
-    if not text.isascii() and any(map(text.encode().__contains__, _FOREIGN_FORMS)):
-        text = _FOREIGN.sub(_parted, text)
-    return text
+    """For text that is `composed`."""
+    return signed(text if text.isascii() else _FOREIGN.sub(_parted, text))
 
 
 def words_of(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Resolves a page's links and groups them by target."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from xxhash import xxh32_digest
@@ -16,10 +15,42 @@ MAX_ANNOTATIONS_PER_TARGET = 1000
 MAX_LINK_BYTES = 12 * 2**20
 """The URLs and annotations of one page, so that its link record fits a message."""
 
-CACHED_HREFS = 16_384
+CACHED_HREFS = 40_000
 _ENTRY_BYTES = 32
 _UNFOLLOWED = frozenset({"nofollow", "ugc", "sponsored"})
 _NOT_A_PAGE = ("", b"")
+
+
+Target = tuple[str, bytes]
+
+
+class Resolved:
+    """The pages of one directory share most of their links."""
+
+    def __init__(self) -> None:
+        self._by_directory: dict[str, dict[str, Target]] = {}
+        self._size = 0
+
+    def within(self, directory: str) -> dict[str, Target]:
+        if self._size > CACHED_HREFS:
+            self._by_directory, self._size = {}, 0
+        self._size += directory not in self._by_directory
+        return self._by_directory.setdefault(directory, {})
+
+    def resolve(self, href: str, base: str, directory: str) -> Target | None:
+        """The less of the base a link depends on, the more pages share its entry."""
+        if href.startswith(("https://", "http://")):
+            directory = ""
+        elif href[:1] in "?" or href[0] <= " " or ":" in href:
+            return _resolve(href, base)
+        known = self.within(directory)
+        if (target := known.get(href)) is None and (target := _resolve(href, directory)) and len(href) <= MAX_URL_CHARS:
+            known[href] = target
+            self._size += 1
+        return target
+
+
+_resolved = Resolved()
 
 
 class PageLinks(NamedTuple):
@@ -36,6 +67,7 @@ def no_links(source: str) -> PageLinks:
 def group_links(source: str, base: str, hyperlinks: Sequence[Hyperlink]) -> PageLinks:
     """A link from a page to itself is no link."""
     directory = base.partition("?")[0].rpartition("/")[0] + "/"
+    known = _resolved.within(directory)
     groups: dict[tuple[str, bytes], list[Annotation]] = {}
     bad = nofollow = excess = filled = 0
     for href, rel, annotation in hyperlinks:
@@ -43,13 +75,7 @@ def group_links(source: str, base: str, hyperlinks: Sequence[Hyperlink]) -> Page
             nofollow += 1
             continue
         href = href.partition("#")[0]
-        # The less of the base a link depends on, the more pages share its cache entry.
-        if len(href) > MAX_URL_CHARS:
-            target = _resolve.__wrapped__(href, base)
-        elif href.startswith(("https://", "http://")):
-            target = _resolve(href, "")
-        else:
-            target = _resolve(href, directory if href[:1] not in "?" and href[0] > " " and ":" not in href else base)
+        target = known.get(href) or _resolved.resolve(href, base, directory)
         if target is None:
             bad += 1
         elif target in groups:
@@ -76,8 +102,7 @@ def group_links(source: str, base: str, hyperlinks: Sequence[Hyperlink]) -> Page
     return PageLinks(links, bad, nofollow, excess)
 
 
-@lru_cache(CACHED_HREFS)
-def _resolve(href: str, base: str) -> tuple[str, bytes] | None:
+def _resolve(href: str, base: str) -> Target | None:
     try:
         url = normalise(href, base)
     except OtherScheme:

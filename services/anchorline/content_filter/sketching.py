@@ -13,24 +13,32 @@ _WIDE = 0xE3  # From here on, a UTF-8 byte starts a character of a script that m
 _FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _BIN_STARTS = np.arange(BINS, dtype=np.uint64) << np.uint64(64 - BINS.bit_length() + 1)
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_HIGHER = _BIN_STARTS[1] >> np.uint64(1)
+_SAMPLE_ENOUGH = 4 * BINS
 _HALF = np.uint64(32)
 
 
 def sketch_of(text: bytes, label: str) -> bytes:
     """Empty for a short text. `label` is what a copy on the same site must share exactly."""
     data = np.frombuffer(b" " + text.translate(_FOLDED), np.uint8)
-    heads = data[:-_SHINGLE_BYTES]
-    starts = np.flatnonzero((heads == 32) | (heads >= _WIDE))
+    heads, firsts = data[:-_SHINGLE_BYTES], data[1 : 1 - _SHINGLE_BYTES]
+    begins = ((heads == 32) & (firsts != 32)) | (heads >= _WIDE)
+    # A fixed quarter of all shingles hash lower than the rest, so a long text has no need of the rest.
+    starts = np.flatnonzero(begins & (firsts & 3 == 0))
+    if not (sampled := len(starts) >= _SAMPLE_ENOUGH):
+        starts = np.flatnonzero(begins)
     if len(starts) < MIN_SHINGLES:
         return b""
     words = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
-    starts = starts[data.take(starts + 1) != 32]
     hashes = words[starts + 1] * _MIXERS[0]
     hashes ^= hashes >> _HALF
     hashes += words[starts + 5]
     hashes *= _MIXERS[1]
     hashes ^= hashes >> _HALF
     hashes *= _MIXERS[0]
+    hashes &= ~_HIGHER
+    if not sampled:
+        hashes |= (firsts[starts] & 3 != 0) * _HIGHER
     hashes.sort()
     if np.count_nonzero(hashes[1:] != hashes[:-1]) < MIN_SHINGLES:
         return b""

@@ -127,7 +127,7 @@ def _pass_on(page: Page, kind: str, reading: Reading, digest: bytes, outbox: Out
             lease.number,
             fetch.finished_at,
             title,
-            text,
+            main if len(text) == len(reading.main) else text.encode(),
             language,
             content,
             False,

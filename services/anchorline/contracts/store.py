@@ -100,10 +100,13 @@ class Table(Generic[V]):
         return list(islice(self.scan(prefix, start), limit))
 
     def changes(self) -> list[Change]:
-        prefix = self._prefix
-        changes = [(prefix + key, None if row is None else _encode(row)) for key, row in sorted(self._pending.items())]
-        self._pending.clear()
-        self._sorted.clear()
+        prefix, pending, changes = self._prefix, self._pending, []
+        if pending:
+            changes = [
+                (prefix + key, None if (row := pending[key]) is None else _encode(row)) for key in sorted(pending)
+            ]
+            pending.clear()
+            self._sorted.clear()
         if len(self._rows) > self._cached:
             self._rows = dict(islice(self._rows.items(), len(self._rows) - self._cached // 2, None))
         return changes

@@ -107,7 +107,7 @@ def anchors_of(inlink: Inlink) -> list[Anchor]:
             inlink.source,
             inlink.target,
             said.text,
-            " ".join(f"{said.before} {said.after}".split()),
+            f"{said.before} {said.after}".strip(),
             _ATTRIBUTE_NAMES[said.attributes],
             said.position,
             len(said.text),

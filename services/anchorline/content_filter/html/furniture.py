@@ -46,7 +46,7 @@ def is_furniture(element: Element, tag: str, role: str | None) -> bool:
         return element.select_one(_CONTENT) is None
     names, id = element.attr("class"), element.attr("id")
     # An id is often made from a section's heading, so it counts only where it is a single name.
-    if (names and _named(names, False)) or (id in _AROUND_ANY_PAGE and tag != "section"):
+    if (names and _named(names, False)) or id in _AROUND_ANY_PAGE:
         if "section" in (names or "") or element.select_one(_PROTECTED) is not None:
             return False
         prose = _prose(element)

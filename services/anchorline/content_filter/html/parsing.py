@@ -11,7 +11,7 @@ from anchorline.contracts.annotations import Annotation
 _UNSEEN = frozenset({"script", "style", "template", "noembed", "datalist"})
 _FRAMES = frozenset({"area", "frame", "iframe", "noframes"})
 _BOXES = FURNITURE_TAGS | {"div", "ul", "section", "header", "form", "main", "article"}
-_NOTABLE = tuple(_UNSEEN | _FRAMES | _BOXES | {"meta", "link", "title"})
+_NOTABLE = tuple(_UNSEEN | _FRAMES | _BOXES | {"meta", "link", "title", "base"})
 _FEED_TYPES = frozenset({"application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"})
 
 
@@ -22,7 +22,7 @@ def read_html(body: bytes, charset: str | None, url: str) -> Reading:
         for template in templates:
             template.extract()
         elements = list(document.iter_elements(_NOTABLE))
-    boxes, title, refreshes = [], None, False
+    boxes, title, refreshes, based = [], None, False, False
     for element in elements:
         tag = element.tag
         if tag in _BOXES:
@@ -31,6 +31,8 @@ def read_html(body: bytes, charset: str | None, url: str) -> Reading:
             if name := element.attr("name") or element.attr("property"):
                 page.metas.append((name.strip().lower(), element.attr("content") or ""))
             refreshes = refreshes or (element.attr("http-equiv") or "").lower() == "refresh"
+        elif tag == "base":
+            based = True
         elif tag == "link":
             relations = (element.attr("rel") or "").lower().split()
             if "canonical" in relations:
@@ -45,7 +47,7 @@ def read_html(body: bytes, charset: str | None, url: str) -> Reading:
                 page.links.append((href, element.attr("rel"), Annotation(label[:MAX_ANCHOR_CHARS], "", "", 0, 0)))
             page.scripts = page.scripts or tag == "script"
             element.extract()
-    page.base = document.base_url(url)
+    page.base = document.base_url(url) if based else url
     page.refresh = document.meta_refresh(page.base) if refreshes else None
     if root := document.root:
         page.language = root.attr("lang") or root.attr("xml:lang") or ""
@@ -60,7 +62,7 @@ def _read_text(root: Element, boxes: list[tuple[Element, str]], page: Reading) -
         role = element.attr("role")
         if tag == "main" or role == "main":
             mains.append(element)
-        elif is_furniture(element, tag, role):
+        elif (role or tag != "section") and is_furniture(element, tag, role):
             furniture.append(element)
         article = article or tag == "article"
     body = next(root.iter_elements(("body", "frameset")), None) or root

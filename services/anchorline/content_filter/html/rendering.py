@@ -4,14 +4,14 @@ The parser renders text far faster than Python can walk a tree, and says where t
 So elements are renamed, to choose both how they are rendered and which are reported.
 """
 
+from collections.abc import Iterator
+from itertools import compress, repeat
+
 from turbohtml import Element, PlainText, Text
 
 from anchorline.content_filter.reading import MAX_ANCHOR_CHARS, MAX_LINKS, Reading
 from anchorline.contracts import outline
-from anchorline.contracts.annotations import Annotation, Attribute
-
-CONTEXT_CHARS = 80
-"""How far a link's context reaches on each side, unless another link is nearer."""
+from anchorline.contracts.annotations import CONTEXT_CHARS, Annotation, Attribute
 
 _PLAIN = PlainText(layout="strict", bullet="")
 _ATTRIBUTES = {str(attribute.name).lower(): attribute.value for attribute in Attribute}
@@ -35,11 +35,14 @@ _REPORTED = {name: [name] for name in (*outline.HEADINGS, outline.TERM, outline.
 
 def render(root: Element, main: Element, page: Reading) -> None:
     """`main` must come first in `root`."""
-    anchors = [(a, href) for a in root.iter_elements("a") if (href := a.attr("href")) and href[0] != "#"]
+    anchors = list(root.iter_elements("a"))
+    hrefs = [anchor.attr("href") or "" for anchor in anchors]
+    wanted = [href and href[0] != "#" for href in hrefs]
+    anchors, hrefs = list(compress(anchors, wanted)), list(compress(hrefs, wanted))
     page.excess_links = max(0, len(anchors) - MAX_LINKS)
-    del anchors[MAX_LINKS:]
+    del anchors[MAX_LINKS:], hrefs[MAX_LINKS:]
     attributes = _attributes(root) if anchors else {}
-    for anchor, _ in anchors:
+    for anchor in anchors:
         anchor.tag = _LINK
         if not anchor.text.strip():
             anchor.append(Text(_FILLER))
@@ -50,30 +53,44 @@ def render(root: Element, main: Element, page: Reading) -> None:
     main.tag = _MAIN
     text, spans = root.to_annotated_text(_REPORTED, _PLAIN)
 
-    places = sorted([span for span in spans if span[2] == _LINK])
-    if len(places) != len(anchors):  # Some link is not shown, so none can be placed.
-        places = [(0, 0, "")] * len(anchors)
-    flat, previous, links = text.replace("\n", " "), 0, []
-    for (anchor, href), (start, end, _), (limit, _, _) in zip(
-        anchors, places, [*places[1:], (len(text), 0, "")], strict=False
-    ):
-        if start - previous > CONTEXT_CHARS:
-            before = flat[start - CONTEXT_CHARS : start].partition(" ")[2]
-        else:
-            before = flat[previous:start]
-        after = flat[end : end + CONTEXT_CHARS].rpartition(" ")[0] if limit - end > CONTEXT_CHARS else flat[end:limit]
-        said = " ".join((flat[start:end] if end else anchor.text).split()) or _label(anchor)
-        annotation = Annotation(
-            said[:MAX_ANCHOR_CHARS], before.strip(), after.strip(), attributes.get(anchor, 0), start
-        )
-        links.append((href, anchor.attr("rel"), annotation))
-        previous = end
-    page.links[:0] = links
+    if anchors:
+        places = sorted([span for span in spans if span[2] == _LINK])
+        said = _annotations(text, places, anchors, attributes)
+        page.links[:0] = zip(hrefs, map(Element.attr, anchors, repeat("rel")), said, strict=True)
 
     end = next((end for _, end, kind in spans if kind == _MAIN), 0)
     end = end if text[:end].strip() else len(text)  # Then all that it has is its main text.
     page.main, page.rest = text[:end].rstrip(), text[end:].strip()
     page.outline = [span for span in spans if span[1] <= end and span[2] != _LINK and span[2] != _MAIN]
+
+
+def _annotations(
+    text: str, places: list[outline.Span], anchors: list[Element], attributes: dict[Element | None, int]
+) -> Iterator[Annotation]:
+    """A column at a time, which costs a third of what a loop over the links does."""
+    if len(places) == len(anchors):
+        starts, ends, _ = zip(*places, strict=True)
+        texts = [text[start:end] for start, end, _ in places]
+        befores = [
+            text[low if start - low < CONTEXT_CHARS else start - CONTEXT_CHARS : start]
+            for low, start in zip((0, *ends), starts, strict=False)
+        ]
+        afters = [
+            text[end : high if high - end < CONTEXT_CHARS else end + CONTEXT_CHARS]
+            for end, high in zip(ends, (*starts[1:], len(text)), strict=True)
+        ]
+    else:  # Some link is not shown, so none can be placed.
+        texts, befores, afters, starts = (
+            [a.text for a in anchors],
+            [""] * len(anchors),
+            [""] * len(anchors),
+            (0,) * len(anchors),
+        )
+    texts = list(map(" ".join, map(str.split, texts)))
+    if not all(texts) or max(map(len, texts)) > MAX_ANCHOR_CHARS:
+        texts = [(said or _label(anchor))[:MAX_ANCHOR_CHARS] for said, anchor in zip(texts, anchors, strict=True)]
+    flags = map(attributes.get, anchors, repeat(0)) if attributes else repeat(0)
+    return map(Annotation, texts, befores, afters, flags, starts)
 
 
 def _label(anchor: Element) -> str:
