@@ -42,8 +42,8 @@ def copy_of(article: news.Article, random: Random) -> bytes:
     )
 
 
-def recall(held_out: bool, folder: str) -> None:
-    articles, random = news.articles(held_out), Random(held_out)
+def recall(held_out: bool, seed: int, folder: str) -> None:
+    articles, random = news.articles(held_out), Random(seed)
     pages = {f"first{number}": article.body for number, article in enumerate(articles)}
     pages |= {f"copy{number}": copy_of(article, random) for number, article in enumerate(articles)}
     with generated.serve(
@@ -81,7 +81,8 @@ def main() -> None:
     parser.add_argument("--shown", type=int, default=30)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        recall(not options.tuning, f"{folder}/news")
+        for seed in range(3):
+            recall(not options.tuning, seed, f"{folder}/news{seed}")
         on_the_manuals(f"{folder}/manuals", options.shown)
 
 

@@ -75,6 +75,8 @@ SIGNALS = {
     "rest of the page": ["rest"],
     "phrases": ["PHRASE_WEIGHTS", "PAIR_WEIGHT"],
     "whole matches": ["WHOLE_WEIGHTS"],
+    "terms and rows": ["OPENING_WEIGHTS"],
+    "length": ["LENGTH_WEIGHT"],
     "stems": ["FORM_WEIGHT"],
     "PageRank": ["RANK_WEIGHT"],
 }

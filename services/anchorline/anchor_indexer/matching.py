@@ -38,6 +38,9 @@ LONG_CHARS = 100_000
 FRESH_WEIGHT = 0.1
 FRESH_HALF_LIFE_DAYS = 30
 
+COMMON_DOCUMENTS = 20_000
+"""A word in more is costly to follow, and says little. Alone it makes no phrase in a body, and leads no search."""
+
 Clause = tuple[str, Query]
 """With the name of its signal."""
 
@@ -48,17 +51,24 @@ class Matching:
         self._overall = overall
         self._frequency = cache(searcher.doc_freq)
         self._documents = searcher.doc_freq(TAGS, EVERY)
-        self._by_word = [list(self._word(word)) for word in dict.fromkeys(question.words)]
+        self._by_word = {word: list(self._word(word)) for word in question.words}
         self._bonuses = list(self._together(question.words))
 
     def signals(self) -> dict[str, Query]:
         """Their scores add up to the query's."""
-        clauses = [clause for clauses in (*self._by_word, self._bonuses) for clause in clauses]
+        clauses = [clause for clauses in (*self._by_word.values(), self._bonuses) for clause in clauses]
         return {name: _any([query for own, query in clauses if own == name]) for name in dict(clauses)}
 
     def query(self) -> Query:
-        question, needed = self._question, Occur.Must if self._question.every_word else Occur.Should
-        words = [(needed, _any([query for _, query in clauses])) for clauses in self._by_word]
+        question = self._question
+        anywhere = {word: _any([query for _, query in clauses]) for word, clauses in self._by_word.items()}
+        if question.every_word:
+            words = [(Occur.Must, query) for query in anywhere.values()]
+        else:
+            known = sorted((word for word in anywhere if self._overall.words[word].documents), key=self._rarity)
+            leading = [word for word in known if not self._common([word])] or known[-1:]
+            words = [(Occur.Must, _any([anywhere.pop(word) for word in leading]))]
+            words += [(Occur.Should, query) for query in anywhere.values()]
         words += [(Occur.Must, _unscored(_anywhere(pair))) for pair in question.pairs if question.every_word]
         filters = [_anywhere(phrase) for phrase in question.phrases]
         filters += [_phrase("anchors", phrase) for phrase in question.anchored]
@@ -96,13 +106,17 @@ class Matching:
         ]
         wanted += [(f"start of {field}", field, [BORDER, *words], weight) for field, weight in OPENING_WEIGHTS.items()]
         if len(words) > 1:
-            wanted += [(f"phrase in {field}", field, words, weight) for field, weight in PHRASE_WEIGHTS.items()]
+            fields = [field for field in PHRASE_WEIGHTS if field != "body" or not self._common(words)]
+            wanted += [(f"phrase in {field}", field, words, PHRASE_WEIGHTS[field]) for field in fields]
         if len(words) > 2:
-            wanted += [("pairs", "body", list(pair), PAIR_WEIGHT) for pair in pairwise(words)]
+            wanted += [("pairs", "body", list(pair), PAIR_WEIGHT) for pair in pairwise(words) if not self._common(list(pair))]
         for name, field, phrase, weight in wanted if words else ():
             rarity = sum(self._rarity(word) for word in phrase if word != BORDER)
             if query := self._weighed(field, phrase, weight * rarity):
                 yield name, query
+
+    def _common(self, words: Words) -> bool:
+        return all(self._overall.words[word].documents > COMMON_DOCUMENTS for word in words)
 
     def _rarity(self, word: str) -> float:
         return _idf(self._overall.words[word].documents, self._overall.documents)

@@ -20,7 +20,7 @@ from anchorline.contracts.records import Layer
 from anchorline.contracts.shapes import Shard
 from anchorline.contracts.submissions import Receipt
 
-CANDIDATES = 200
+CANDIDATES = 100
 """The best matches are weighed by rank and freshness this many at a time, so that one page of hits follows another."""
 
 

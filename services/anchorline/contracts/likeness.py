@@ -5,12 +5,12 @@ bin is kept. Texts that agree in a whole band of bins are worth comparing.
 """
 
 BINS = 128
-BANDS, BINS_PER_BAND, BAND_BYTES = 8, 3, 8
+BANDS, BINS_PER_BAND, BAND_BYTES = 10, 3, 8
 
 _BINS_START = BANDS * BAND_BYTES
 _BINS_END = _BINS_START + BINS
 
-LIKE_ELSEWHERE = 0.6
+LIKE_ELSEWHERE = 0.55
 LIKE_AT_HOME = 0.9
 """Shares of shingles. One site's pages share boilerplate, so they need more, and the same title and headings."""
 
