@@ -27,6 +27,7 @@ from anchorline.urls.sites import host_of, is_address, name_of
 Seeds = Mapping[str, bool]
 """Each seed, with whether its host may be on a private address."""
 
+TOPICAL_PAGES = 1000
 FIRST_POLL_SECONDS = 0.02
 MAX_POLL_SECONDS = 1.0
 _NONCE_BYTES = 32
@@ -36,12 +37,20 @@ def gather_seeds(typed: Iterable[str], seed_file: Path | None, given: Given) -> 
     """A list may be somebody else's, so a name in one opens no private address. A literal address is plain to see."""
     seed_file = seed_file or given.seed_file
     listed = given.seeds + (read_seeds(seed_file) if seed_file else [])
+    listed += given.policy.get("like", ())
     named = dict.fromkeys(map(from_typed, typed), True)
     return named | {url: is_address(name_of(host_of(url))) for url in listed if url not in named}
 
 
 def stored_policy(shards: Shards) -> Policy:
     return shards.ask(scheduler.policy, 0) or Policy()
+
+
+def policy_with(shards: Shards, changes: Mapping[str, Any]) -> Policy:
+    """A new crawl with a topic roams the web, within a page limit."""
+    steered = changes.get("topic") or changes.get("like")
+    first = Policy(scope="web", max_pages=TOPICAL_PAGES) if steered else Policy()
+    return changed_policy(shards.ask(scheduler.policy, 0) or first, changes)
 
 
 def changed_policy(stored: Policy, changes: Mapping[str, Any]) -> Policy:
@@ -89,6 +98,7 @@ def about(action: Action, urls: Iterable[str], partitions: int, exempt: bool = F
 
 def commands(policy: Policy, seeds: Seeds, refresh: bool, partitions: int) -> list[Message]:
     messages = everywhere(Command(Action.SET_POLICY, policy, nonce=os.urandom(_NONCE_BYTES)), partitions)
+    seeds = dict.fromkeys(policy.like, False) | dict(seeds)
     for exempt in (True, False):
         messages += about(Action.SEED, (url for url in seeds if seeds[url] is exempt), partitions, exempt)
     return messages + (everywhere(Command(Action.REFRESH), partitions) if refresh else [])

@@ -97,7 +97,7 @@ _PAGES = topics.URGENT_PAGES, topics.PAGES
 _HISTORY = topics.URGENT_HISTORY, topics.HISTORY
 _LISTINGS = topics.FEED_ENTRIES, topics.LISTINGS
 _DOCUMENTS = topics.URGENT_DOCUMENTS, topics.DAILY_DOCUMENTS, topics.DOCUMENTS
-_PEERS = topics.CLAIMS, topics.CENSUS, topics.DISCOVERIES, topics.TWINS
+_PEERS = topics.CLAIMS, topics.CENSUS, topics.DISCOVERIES, topics.TWINS, topics.BEARINGS
 
 FETCHER = FetcherService("fetcher", _REQUESTS, _PAGES, fetcher)
 FILTER = TransformService(

@@ -109,7 +109,9 @@ class Matching:
             fields = [field for field in PHRASE_WEIGHTS if field != "body" or not self._common(words)]
             wanted += [(f"phrase in {field}", field, words, PHRASE_WEIGHTS[field]) for field in fields]
         if len(words) > 2:
-            wanted += [("pairs", "body", list(pair), PAIR_WEIGHT) for pair in pairwise(words) if not self._common(list(pair))]
+            wanted += [
+                ("pairs", "body", list(pair), PAIR_WEIGHT) for pair in pairwise(words) if not self._common(list(pair))
+            ]
         for name, field, phrase, weight in wanted if words else ():
             rarity = sum(self._rarity(word) for word in phrase if word != BORDER)
             if query := self._weighed(field, phrase, weight * rarity):

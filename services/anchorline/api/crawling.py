@@ -78,13 +78,14 @@ class Crawling(Place):
         options: CrawlOptions,
     ) -> Iterator[Running]:
         given = self._given(options)
-        new_seeds = orders.gather_seeds(listed(seeds), None if seed_file is None else Path(seed_file), given)
+        typed = listed(seeds) + list(given.policy["like"] if "like" in options else ())
+        new_seeds = orders.gather_seeds(typed, None if seed_file is None else Path(seed_file), given)
         aimless = duty is Duty.CRAWL and not new_seeds and not given.policy.get("publishers")
         no_seeds = InputError("give a URL to start from: there is no crawl to resume")
         if aimless and self.cluster is None and self._folder.label() is None:
             raise no_seeds
         with self._crawler(duty, given.settings) as crawler, crawler.read() as shards:
-            policy = orders.changed_policy(orders.stored_policy(shards), given.policy)
+            policy = orders.policy_with(shards, given.policy)
             if aimless and not policy.publishers and not any(stored_seeds(shards)):
                 raise no_seeds
             if not yes:
@@ -94,12 +95,12 @@ class Crawling(Place):
                 if progress:
                     progress(Progress(status(shards, time()), stopping))
 
-            with crawler.running(orders.commands(policy, new_seeds, refresh, shards.partitions), watch) as running:
-                self._own = crawler
-                try:
+            self._own = crawler
+            try:
+                with crawler.running(orders.commands(policy, new_seeds, refresh, shards.partitions), watch) as running:
                     yield running
-                finally:
-                    self._own = None
+            finally:
+                self._own = None
             if duty is Duty.CRAWL:
                 _check_seeds(shards, new_seeds or stored_seeds(shards))
 

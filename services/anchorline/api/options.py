@@ -30,6 +30,9 @@ class CrawlOptions(TypedDict, total=False):
     timeout: float
     max_bytes: int
     sites: Sequence[SiteRule | Mapping[str, Any]]
+    topic: str
+    like: Sequence[str]
+    patience: int | None
     recrawl: Recrawl
     epoch: Period
     segments: int

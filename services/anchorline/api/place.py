@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from functools import cached_property
 from os import fspath
 from pathlib import Path
-from typing import TypeVar, Unpack
+from typing import Self, TypeVar, Unpack
 
 from anchorline import operations, orders
 from anchorline.api.options import AnyPath, Where
@@ -47,6 +47,11 @@ class Place:
 
             return GatewayCluster(settings.gateway, settings.token)
         return operations.connect(settings) if settings.kafka else None
+
+    def or_in(self, folder: AnyPath) -> Self:
+        """This crawl, if a setting says where it is; or else one in `folder`."""
+        named = self.cluster or "data" in self._given({}).values
+        return self if named else type(self)(folder, config=self._config)
 
     def _given(self, options: Mapping[str, object]) -> Given:
         return gather(self._config, {**self._options, **options})

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from anchorline.cli import cluster, crawl, operating, publishing, reading, serving
+from anchorline.cli import cluster, crawl, operating, publishing, reading, serving, studying
 from anchorline.cli.terminal import Notes, note
 from anchorline.errors import AnchorlineError, InputError
 
@@ -25,6 +25,7 @@ for command in (
     *(crawl.crawl, crawl.run, reading.search, reading.explain, reading.export, reading.status),
     *(operating.set_rules, operating.seeds, operating.feeds, operating.block, operating.unblock, operating.remove),
     *(operating.recrawl, operating.pause, operating.resume, operating.rank, operating.reindex),
+    *(studying.navigate, studying.topology),
     *(publishing.submit, publishing.receipts, publishing.publishers),
     *(serving.serve, serving.service, cluster.lag, cluster.topics, cluster.dead_letters, cluster.skip),
 ):

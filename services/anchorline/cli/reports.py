@@ -119,6 +119,7 @@ def explanation(found: Explanation) -> Iterator[str]:
         "Canonical": found.canonical_reason or (found.canonical if found.canonical != found.url else ""),
         "Depth": "" if found.depth is None else str(found.depth),
         "Rank": "" if found.rank is None else f"{found.rank:.6g}",
+        "Relevance": "" if found.relevance is None else f"{found.relevance:.3f}",
         "Links": "" if found.endorsed or not found.fetched else "count for nothing, until a crawled page links to it",
         "Layer": (found.layer or "") + ("" if found.segment is None else f", segment {found.segment}"),
         "Changes": f"about every {written_period(86_400 / found.changes_per_day)}" if found.changes_per_day else "",

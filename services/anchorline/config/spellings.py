@@ -88,6 +88,12 @@ def _label(text: str) -> str:
     return _name(text)
 
 
+def _topic(text: str) -> str:
+    if text.strip() and not any(map(str.isalnum, text)):
+        raise ValueError("it has no words")
+    return _readable(" ".join(text.split()))
+
+
 def _site(text: str) -> str:
     return site_of(from_typed(_readable(text).strip().removeprefix("*.")))
 
@@ -100,6 +106,8 @@ CHECKS: dict[str, Callable[[str], str]] = {
     "user_agent": _user_agent,
     "prefix": lambda text: from_typed(_readable(text)),
     "patterns": _pattern,
+    "like": lambda text: from_typed(_readable(text)),
+    "topic": _topic,
     "fast_sites": _site,
     "trusted": _site,
     "sites": lambda text: region_of_typed(from_typed(_readable(text))),

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import islice
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 from xxhash import xxh3_64_digest, xxh3_128, xxh3_128_digest
@@ -15,10 +16,24 @@ from anchorline.content_filter.links import PageLinks, group_links, no_links
 from anchorline.content_filter.listings import listings_of, no_news
 from anchorline.content_filter.reading import Reading
 from anchorline.content_filter.sketching import sketch_of
+from anchorline.contracts.annotations import unpack_annotations
 from anchorline.contracts.likeness import voice_of
 from anchorline.contracts.outcomes import Outcome
 from anchorline.contracts.outline import HEADINGS, pack_outline
-from anchorline.contracts.records import CALLS, Document, Fetch, Layer, Lease, LinkRecord, Listing, Page, Role, Visit
+from anchorline.contracts.records import (
+    CALLS,
+    Document,
+    Fetch,
+    Layer,
+    Lease,
+    LinkRecord,
+    Links,
+    Listing,
+    Page,
+    Role,
+    Scent,
+    Visit,
+)
 from anchorline.contracts.shapes import Outbox
 from anchorline.contracts.topics import (
     DAILY_DOCUMENTS,
@@ -150,8 +165,20 @@ def _pass_on(page: Page, kind: str, reading: Reading, digest: bytes, outbox: Out
         document.language,
         tuple(filter(None, feeds))[:MAX_FEEDS],
         sketch=sketch,
+        scent=_scent(title, text, links) if lease.steered and not noindex else None,
     )
     _report(outbox, visit, document, found._replace(links=links))
+
+
+def _scent(title: str, text: str, links: Links) -> Scent:
+    from anchorline.relevance.cues import scent_of  # A crawl with no topic does not pay for it.
+
+    names, contexts = [], []
+    for url, packed in zip(links.urls, links.annotations, strict=True):
+        said = unpack_annotations(packed)[0]
+        names.append(f"{unquote(url.rstrip('/').rpartition('/')[2])} {said.text}".replace("\0", " "))
+        contexts.append(f"{said.raw_before} {said.raw_after}")
+    return scent_of(f"{title} {text}", links.targets, links.urls, names, contexts)
 
 
 def _is_a_shell(reading: Reading) -> bool:

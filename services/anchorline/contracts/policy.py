@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
+from xxhash import xxh32_intdigest
 
 from anchorline.urls.scope import Scope
 from anchorline.urls.sites import without_scheme
@@ -101,6 +102,11 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
         int, Meta(ge=1, le=MAX_BODY_BYTES), option("N", "The most bytes in a page, once decompressed.")
     ] = 10 * 2**20
     sites: Annotated[tuple[SiteRule, ...], Meta(description="Overrides by URL prefix; the longest wins.")] = ()
+    topic: Annotated[str, Meta(max_length=20_000), option("TEXT", "Fetch first what may be about this.")] = ""
+    like: Annotated[
+        tuple[str, ...], Meta(max_length=100), option("URL", "A seed that is an example of the topic.")
+    ] = ()
+    patience: Annotated[PageLimit | None, option("N", "Seek one page, and stop after N that are no better.")] = None
     recrawl: Annotated[Recrawl, option("optimum|patent", "How revisits are chosen.")] = "optimum"
     epoch: Annotated[Period, option("TIME", "The length of an epoch.")] = DAY_SECONDS
     segments: Annotated[int, Meta(ge=1, le=10_000), option("N", "The base layer's segments.")] = 30
@@ -140,6 +146,11 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     def shortest_gap(self) -> float:
         """No URL is revisited sooner."""
         return min(60.0, self.epoch / 10)
+
+    @property
+    def aim(self) -> int:
+        """Tells one topic from another. It is 0 where there is none."""
+        return xxh32_intdigest(repr((self.topic, self.like)).encode()) | 1 if self.topic or self.like else 0
 
     def published_regions(self) -> set[str]:
         return {region for publisher in self.publishers for region in publisher.sites}

@@ -83,6 +83,8 @@ class Lease(Record, frozen=True):
     """Whether it travels in the real-time lane."""
     form: str = ""
     """What to post to a WebSub hub, form-encoded."""
+    steered: bool = False
+    """Whether the crawl has a topic, and so needs the page's scent."""
 
 
 class FetchRequest(Record, frozen=True):
@@ -150,6 +152,40 @@ class Page(Record, frozen=True):
     """The Link headers, unless the URL is fetched as a page."""
 
 
+class Scent(Record, frozen=True):
+    """What a page tells of its topic, and of where its links lead. Numbers are little-endian, in 4 bytes."""
+
+    terms: bytes
+    """For each term of its text, the term's number times 256, plus its count."""
+    targets: list[bytes]
+    """Its links' fingerprints."""
+    urls: list[str]
+    """Their URLs."""
+    names: bytes
+    """For each link, the last four terms of its URL and anchor text."""
+    contexts: bytes
+    """The terms around all the links; then for each of those the number of its link."""
+
+
+class Bearing(Record, frozen=True):
+    """What one scheduler partition tells another in a crawl with a topic."""
+
+    partition: int
+    """The sender."""
+    aim: int
+    """Which topic this is about."""
+    best: float | None = None
+    """The score of the best URL that it can fetch; minus infinity with none."""
+    example: str = ""
+    """An example page that has been answered."""
+    terms: bytes = b""
+    """Its terms, as in a scent."""
+    found: Discoveries | None = None
+    """Links from one page to the receiver's URLs."""
+    cues: bytes = b""
+    """A packed row for each of them."""
+
+
 class Visit(Record, frozen=True):
     """An entry of the history log. It ends a lease."""
 
@@ -177,6 +213,8 @@ class Visit(Record, frozen=True):
     """The first words of a key file."""
     sketch: bytes = b""
     """A MinHash of the main text, unless that is short."""
+    scent: Scent | None = None
+    """Only in a crawl with a topic."""
 
 
 class Listing(Record, frozen=True):

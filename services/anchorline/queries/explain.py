@@ -49,6 +49,8 @@ class Explanation(Struct, frozen=True):
     outcome: Outcome | None
     depth: int | None
     rank: float | None
+    relevance: float | None
+    """Its cosine with the crawl's topic, as it was when it was fetched."""
     endorsed: bool
     """Whether its links count."""
     layer: Layer | None
@@ -94,6 +96,7 @@ def explain(shards: Shards, url: str, now: float) -> Explanation:
         outcome=row.outcome if row else None,
         depth=row.known_depth if row else None,
         rank=shards.ask(ranker.ranks, partition, [key])[0],
+        relevance=row.relevance_to(policy.aim) if row else None,
         endorsed=bool(row and row.endorsed),
         layer=row.layer if row and row.state not in HELD_BACK else None,
         segment=segment_of(key, policy) if row and row.state not in HELD_BACK and row.layer is Layer.BASE else None,

@@ -9,6 +9,7 @@ from anchorline.anchor_indexer import reads as indexer
 from anchorline.anchor_indexer.tables import Inlink
 from anchorline.contracts.annotations import Attribute, unpack_annotations
 from anchorline.contracts.outcomes import Outcome
+from anchorline.contracts.policy import Policy
 from anchorline.contracts.records import Layer
 from anchorline.link_logger import reads as link_logger
 from anchorline.queries.canonicals import canonicals
@@ -41,6 +42,8 @@ class Page(Struct, frozen=True):
     language: str
     depth: int | None
     """None for a page that was submitted, and that nothing links to."""
+    relevance: float | None
+    """Its cosine with the crawl's topic, as it was when it was fetched."""
 
 
 class Link(Struct, frozen=True):
@@ -67,6 +70,7 @@ class Rank(Struct, frozen=True):
 
 
 def pages(shards: Shards) -> Iterator[Page]:
+    aim = (shards.ask(scheduler.policy, 0) or Policy()).aim
     for partition, rows in pages_of(shards, scheduler.fetched_urls, TEXTS_PER_READ):
         copies = shards.ask(indexer.stored, partition, [key for key, _ in rows])
         ends = canonicals(shards, [copy.alias.canonical for copy in copies if copy.alias])
@@ -85,6 +89,7 @@ def pages(shards: Shards) -> Iterator[Page]:
                 row.outcome,
                 language,
                 row.known_depth,
+                row.relevance_to(aim),
             )
 
 

@@ -45,6 +45,8 @@ def fetch_reason(url: str, standing: Standing, policy: Policy, now: float) -> st
         return "not fetched yet: the operator has paused " + ("its host" if standing.host.held else "the crawl")
     if standing.host.paused_until > now or standing.host.trouble:
         return f"not fetched yet: {host_trouble(standing.host)}"
+    if row.state is State.PROSPECT:
+        return "not fetched yet: other URLs promise more for the topic"
     if standing.starved:
         return f"not fetched: the crawl has reached --max-pages {policy.max_pages}"
     return "not fetched yet: it is in the queue"

@@ -92,13 +92,13 @@ def status(shards: Shards, now: float) -> Status:
     outcomes = sum((Counter(tally.outcomes) for tally in tallies), Counter())
     # Once the page limit is reached, URLs that were never fetched stay in their queues until it is raised.
     at_limit = policy.max_pages is not None and sum(progress.charged for progress in schedulers) >= policy.max_pages
-    unreached = sum(tally.first_fetches for tally in tallies) if at_limit else 0
+    unreached = sum(tally.first_fetches for tally in tallies) + states[State.PROSPECT] if at_limit else 0
     paused = sorted((host for progress in schedulers for host in progress.paused_hosts), key=lambda host: -host.queued)
     return Status(
         crawling=shards.crawling(),
         known=states.total(),
         fetched=sum(outcomes[outcome] for outcome in SNAPSHOTS),
-        queued=states[State.QUEUED] + states[State.WAITING] + states[State.LEASED] - unreached,
+        queued=states[State.PROSPECT] + states[State.QUEUED] + states[State.WAITING] + states[State.LEASED] - unreached,
         requests=sum(tally.fetches for tally in tallies),
         pages=sum(tally.pages for tally, _ in indexers),
         duplicates=sum(tally.duplicates for tally, _ in indexers),

@@ -16,6 +16,7 @@ from anchorline.urls.sites import host_of, site_of
 
 SWEEP_ROWS = 2000
 EVERY_SITE = b""
+_UNFETCHED = State.QUEUED, State.PROSPECT
 _BINDING, _WIDENING = b"\0", b"\1"
 
 
@@ -74,6 +75,8 @@ class Admission:
                 self._improve(key, row, depth, endorsed, redirects, now)
                 if row.state is State.TOO_DEEP or row.listed:
                     self.place(key, row, now)
+            if redirects and row.state is State.PROSPECT:
+                self._frontier.enqueue(key, row, now)
 
     def row_for(self, key: bytes, url: str, depth: int) -> UrlRow:
         """A URL that a feed or a publisher names, which endorses nothing. A new one is yet to be placed."""
@@ -95,11 +98,11 @@ class Admission:
             return State.OUT_OF_SCOPE
         if row.state is State.MIRRORED:
             return None
-        if row.state in HELD_BACK or (row.state is State.QUEUED and not row.charged):
+        if row.state in HELD_BACK or (row.state in _UNFETCHED and not row.charged):
             max_depth = seeds.policy.at(row.url).max_depth
             if max_depth is not None and max_depth < row.depth < UNLINKED:
                 return State.TOO_DEEP
-            if row.state is not State.QUEUED and not parts.layers.has_room_for(row):
+            if row.state not in _UNFETCHED and not parts.layers.has_room_for(row):
                 return State.DROPPED
         return None
 
@@ -114,10 +117,17 @@ class Admission:
         if obstacle:
             parts.set_aside(key, row, obstacle, now)
             return
-        if row.state in HELD_BACK:
-            if row.state in OUTSIDE and row.endorsed:
-                parts.notices.nodes[key] = True
-            self._frontier.enqueue(key, row, now)
+        if row.state in OUTSIDE and row.endorsed:
+            parts.notices.nodes[key] = True
+        if row.state in HELD_BACK or row.state in _UNFETCHED:
+            # A redirect's target has been chosen with its source, and what was pushed or named is wanted anyway.
+            if parts.seeds.steered and not (
+                row.lease or row.seed or row.listed or row.news or row.redirects or row.urgent
+            ):
+                if row.state is not State.PROSPECT:
+                    self._frontier.add_prospect(key, row)
+            elif row.state is not State.QUEUED:
+                self._frontier.enqueue(key, row, now)
         if parts.seeds.policy.capacity is not None or row.keep_level:
             parts.layers.keep(key, row)
             self._frontier.urls.put(key, row)

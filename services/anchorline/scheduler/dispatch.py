@@ -3,6 +3,7 @@
 from itertools import chain
 from math import inf
 
+from anchorline.contracts.outcomes import Outcome
 from anchorline.contracts.policy import Policy
 from anchorline.contracts.records import Lease, Role
 from anchorline.scheduler.frontier import FIRST, URGENT
@@ -121,6 +122,8 @@ class Dispatch:
         row.lease += 1
         row.again = False
         parts.leases.issue(key, LeaseRow(host, row.lease, now, row.urgent, row.routine))
+        if row.aim != parts.seeds.aim and parts.seeds.steered and row.kind is Outcome.FETCHED:
+            row.drop_validators()  # It has yet to be read for this topic.
         polled = parts.subscriptions.polled(key, row)
         return Lease(
             row.url,
@@ -134,6 +137,7 @@ class Dispatch:
             polled.role if polled else Role.SEED if row.seed else Role.PAGE,
             row.layer,
             row.urgent,
+            steered=parts.seeds.steered,
         )
 
 

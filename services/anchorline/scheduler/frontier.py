@@ -2,7 +2,7 @@
 
 A URL is in at most one queue, and its row holds its key there. `ready` is ordered by host, lane and priority. `waiting`
 has retries by due time, and `revisits` the URLs that are done. One that is due and waits for its budget is also in
-`overdue`, by pool, category and worth.
+`overdue`, by pool, category and worth. In a crawl with a topic, new URLs first wait in `prospects`.
 """
 
 from anchorline.contracts.keys import time_key
@@ -26,6 +26,7 @@ class Frontier:
         self.urls = Table(store, b"u", UrlRow, CACHED_URLS)
         self._ready = Queue(store, b"r", bytes, HOST_KEY_BYTES + 1)
         self.waiting = Queue(store, b"w", bytes)
+        self.prospects = Queue(store, b"q", bytes)
         self.revisits = Queue(store, b"d", bytes)
         self.overdue = Queue(store, b"o", bytes, POOL_BYTES + 1)
         self._tally = Cell(store, b"t", Tally)
@@ -50,6 +51,8 @@ class Frontier:
             self._ready.delete(row.slot)
             self.tally.first_fetches -= lane & FIRST
             self._hosts.dequeued(host_of(row.url), lane >= URGENT, row.routine)
+        elif row.state is State.PROSPECT:
+            self.prospects.delete(row.slot)
         elif row.slot:
             (self.waiting if row.state is State.WAITING else self.revisits).delete(row.slot)
             if row.overdue:
@@ -73,6 +76,12 @@ class Frontier:
         self._ready.put(row.slot, key)
         self.tally.first_fetches += not row.charged
         self._hosts.enqueued(host, row.urgent, routine, now)
+
+    def add_prospect(self, key: bytes, row: UrlRow) -> None:
+        self.move(key, row, State.PROSPECT)
+        self.tally.sequence += 1
+        row.slot = self.tally.sequence.to_bytes(6)
+        self.prospects.put(row.slot, key)
 
     def hurry(self, key: bytes, row: UrlRow, now: float) -> None:
         """Fetch a URL in the real-time lane. An answer that is on its way may be older than the reason."""

@@ -148,4 +148,4 @@ class Operator:
 
 def _admission_rules(policy: Policy) -> object:
     reach = policy.allow_network, policy.resolve
-    return policy.bounds(), policy.max_depth, policy.sites, reach, policy.capacity, policy.trusted
+    return policy.bounds(), policy.max_depth, policy.sites, reach, policy.capacity, policy.trusted, policy.aim

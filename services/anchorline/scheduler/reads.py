@@ -22,6 +22,7 @@ from anchorline.scheduler.plans import change_rate
 from anchorline.scheduler.seeds import Seeds
 from anchorline.scheduler.sites import Sites
 from anchorline.scheduler.subscriptions import Counts, Subscription, Subscriptions
+from anchorline.scheduler.trail import Step, Trail
 from anchorline.scheduler.urls import State, Tally, UrlRow
 from anchorline.scheduler.websub import credentials
 from anchorline.urls.fingerprints import fingerprint
@@ -171,6 +172,10 @@ def hub_terms(shard: Shard, key: bytes) -> HubTerms | None:
     return HubTerms(feed.url, feed.topic, *credentials(seeds.rules.salt, feed))
 
 
+def trail(shard: Shard, count: int) -> tuple[int, list[Step]]:
+    return Trail(shard.store()).since(count)
+
+
 def receipts(shard: Shard, url: str) -> list[Receipt]:
     return ReceiptLog(shard.store()).of(url)
 
@@ -195,4 +200,4 @@ def pages_lost(shard: Shard, change: Narrowing, sites: list[bytes]) -> int:
 def _next_visit(row: UrlRow, host: HostRow, now: float) -> float | None:
     if row.state is State.QUEUED or row.overdue:
         return max(now, host.paused_until)
-    return max(now, host.paused_until, key_time(row.slot)) if row.slot else None
+    return max(now, host.paused_until, key_time(row.slot)) if row.slot and row.state is not State.PROSPECT else None

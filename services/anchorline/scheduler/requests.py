@@ -27,7 +27,17 @@ class Requests:
             if site_of(rule.prefix) == site_of_host(host)
         )
         exclude = policy.exclude + blocks
-        return replace(policy, exclude=exclude, sites=rules, fast_sites=(), trusted=(), categories=(), publishers=())
+        return replace(
+            policy,
+            exclude=exclude,
+            sites=rules,
+            fast_sites=(),
+            topic="",
+            like=(),
+            trusted=(),
+            categories=(),
+            publishers=(),
+        )
 
     def send(self, host: HostRow, policy: Policy, leases: list[Lease]) -> None:
         """The leases share a lane."""

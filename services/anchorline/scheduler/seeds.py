@@ -139,6 +139,8 @@ class Seeds:
 
     def _adopt(self, policy: Policy) -> None:
         self.policy = policy
+        self.aim = policy.aim
+        self.steered = bool(self.aim)
         self.fast_sites = frozenset(policy.fast_sites)
         self.quotas = {site_of_region(region): entry.quota for entry in policy.publishers for region in entry.sites}
         """The publishers', by site."""

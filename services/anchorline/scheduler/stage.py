@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import TYPE_CHECKING
 
 from anchorline.contracts.commands import Claim, Command, Count
-from anchorline.contracts.records import Aliases, Discoveries, Listing, Ranks, Role, Twin, Visit
+from anchorline.contracts.records import Aliases, Bearing, Discoveries, Listing, Ranks, Role, Twin, Visit
 from anchorline.contracts.shapes import Duty, Seat
 from anchorline.contracts.submissions import Submitted
 from anchorline.scheduler.admission import Admission
@@ -23,12 +24,15 @@ from anchorline.scheduler.urls import State
 from anchorline.scheduler.visits import Visits
 from anchorline.scheduler.websub import WebSub
 
+if TYPE_CHECKING:
+    from anchorline.scheduler.steering import Steering
+
 URLS_PER_TICK = 2000
 JOBS_PER_TICK = 100
 HUSH_SECONDS = 3.0
 """How long routine work waits, so that a `crawl` command can see the rest drain."""
 
-Input = Visit | Discoveries | Ranks | Listing | Submitted | Claim | Count | Aliases | Twin | Command
+Input = Visit | Discoveries | Ranks | Listing | Submitted | Claim | Count | Aliases | Twin | Bearing | Command
 
 
 class Scheduler:
@@ -48,6 +52,10 @@ class Scheduler:
         self._dispatch = Dispatch(parts, self._mirrors)
         self._crowded = self._surplus_left()
         self._hushed_until = 0.0
+        self._seat = seat
+        self._steering: Steering | None = None
+        if parts.seeds.steered:
+            self._steer()
 
     def process(self, records: Sequence[Input], now: float) -> None:
         for record in records:
@@ -70,8 +78,14 @@ class Scheduler:
                     self._mirrors.heed(verdict, now)
             elif isinstance(record, Twin):
                 self._mirrors.receive(record, now)
+            elif isinstance(record, Bearing):
+                self._steer().receive(record, now)
             else:
                 self._operator.obey(record, now)
+                if self._parts.seeds.steered:
+                    self._steer().follow_policy(now)
+        if self._steering:
+            self._steering.stirred = True
         self._finish(now)
         if self._hushed_until > now and self.busy(now):
             self._hushed_until = 0.0
@@ -79,6 +93,8 @@ class Scheduler:
     def tick(self, now: float) -> None:
         parts = self._parts
         self._dispatch.expire(now)
+        if self._steering and self._admission.sweeping:
+            self._steering.stirred = True
         self._admission.sweep(now)
         if self._working and self._hushed_until <= now:
             parts.frontier.retry_due(now, URLS_PER_TICK)
@@ -88,7 +104,11 @@ class Scheduler:
                 self._epochs.tick(now)
                 self._revisits.release(now)
             self._make_room(now)
+            if self._stirred:
+                self._steer().release(now)
             self._dispatch.run(now)
+        if self._steering:
+            self._steering.save(now)
         parts.census.send(now)
         self._finish(now)
 
@@ -96,17 +116,18 @@ class Scheduler:
         parts = self._parts
         if self._admission.sweeping or self._crowded:
             return 0.0
-        due = inf
+        due, saving = inf, self._steering.next_due() if self._steering else inf
         if self._working:
             due = min(self._dispatch.next_due(), first_due(parts.frontier.waiting), parts.timers.next_due())
+            due = 0.0 if self._stirred else due
             if self._duty is Duty.KEEP_FRESH:
                 due = min(due, self._epochs.next_due(), self._revisits.next_due())
-        return min(max(due, self._hushed_until), parts.leases.next_due(), parts.census.next_due())
+        return min(max(due, self._hushed_until), parts.leases.next_due(), parts.census.next_due(), saving)
 
     def busy(self, now: float) -> bool:
         """Where revisits never end, they do not count."""
         parts, until = self._parts, now + HORIZON_SECONDS
-        if self._admission.sweeping or self._crowded:
+        if self._admission.sweeping or self._crowded or (self._stirred and self._working):
             return True
         if self._duty is not Duty.KEEP_FRESH:
             soon = min(self._dispatch.next_due(), first_due(parts.frontier.waiting)) < until
@@ -119,7 +140,18 @@ class Scheduler:
     def settle(self, now: float) -> bool:
         if self._duty is Duty.KEEP_FRESH and not self.busy(now):
             self._hushed_until = now + HUSH_SECONDS
-        return self._parts.census.hurry()
+        return self._parts.census.hurry() | bool(self._steering and self._steering.hurry())
+
+    @property
+    def _stirred(self) -> bool:
+        return self._steering is not None and self._steering.stirred and self._parts.seeds.steered
+
+    def _steer(self) -> "Steering":
+        """Only a crawl with a topic pays for loading it."""
+        from anchorline.scheduler.steering import Steering
+
+        self._steering = self._steering or Steering(self._seat, self._parts, self._admission)
+        return self._steering
 
     @property
     def _working(self) -> bool:
@@ -131,6 +163,8 @@ class Scheduler:
             self._offers.key_files.read(visit, now)
         elif role is not Role.HUB:  # A hub answers by calling back.
             self._visits.record(visit, now)
+            if self._parts.seeds.steered:
+                self._steer().visited(visit, now)
 
     def _do(self, job: Job, subject: bytes, now: float) -> None:
         match job:

@@ -20,6 +20,7 @@ class State(StrEnum):
     TOO_DEEP = auto()
     OVER_LIMIT = auto()
     MIRRORED = auto()
+    PROSPECT = auto()
     QUEUED = auto()
     WAITING = auto()
     LEASED = auto()
@@ -101,10 +102,16 @@ class UrlRow(Row, omit_defaults=True):
     twin: str = ""  # the origin on which the same path stands for this page
     unmatched: bool = False  # its host is a mirror, but it must be fetched
     mirrors: tuple[str, ...] = ()  # URLs that go unfetched on the strength of this one
+    # Its cosine with a topic, and which topic that was.
+    relevance: float = 0.0
+    aim: int = 0
 
     @property
     def known_depth(self) -> int | None:
         return self.depth if self.depth < UNLINKED else None
+
+    def relevance_to(self, aim: int) -> float | None:
+        return self.relevance if aim and aim == self.aim else None
 
     def drop_validators(self) -> None:
         """Make the next fetch a full one."""

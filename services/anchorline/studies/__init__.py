@@ -1,0 +1,1 @@
+"""Studies of a crawl's text and links together."""
