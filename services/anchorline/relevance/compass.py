@@ -30,7 +30,7 @@ WEIGHTS = {
     "name's frequency": (-0.12, -0.35),
     "name's payoff": (1.32, 2.88),
 }
-"""To find one page, and to gather many. `python -m bench.cues` fits them."""
+"""For a topic that is typed, and for one with example pages. `python -m bench.cues` fits them."""
 
 MAX_PROSPECTS = 20_000
 """Past this the worse half loses its cues, until another link to it is seen."""
@@ -126,10 +126,10 @@ class Compass:
         if (slot := self._slots.pop(key, None)) is not None:
             self._sums[_INLINKS, slot] = 0
 
-    def ranking(self, seeking: bool, limit: int) -> list[tuple[float, bytes]]:
+    def ranking(self, typed: bool, limit: int) -> list[tuple[float, bytes]]:
         """The best first."""
         slots, features = self.features()
-        scores = np.array([weights[not seeking] for weights in WEIGHTS.values()], np.float32) @ features
+        scores = np.array([weights[not typed] for weights in WEIGHTS.values()], np.float32) @ features
         order = np.argsort(-scores, kind="stable")[:limit]
         return list(zip(scores[order].tolist(), map(self._keys.__getitem__, slots[order].tolist()), strict=True))
 

@@ -192,7 +192,7 @@ class Steering:
         while self._shortlist and frontier.row(self._shortlist[-1][1]).state is not State.PROSPECT:
             self._shortlist.pop()
         if not self._shortlist or pages - ranked_pages >= per_host or now - ranked_at > RANKING_SECONDS:
-            self._shortlist = self._compass.ranking(self._parts.seeds.policy.patience is not None, SHORTLIST)[::-1]
+            self._shortlist = self._compass.ranking(not self._parts.seeds.policy.like, SHORTLIST)[::-1]
             self._ranked = pages, now
         if len(self._shortlist) == SHORTLIST:
             return self._shortlist[::-1]
