@@ -35,5 +35,5 @@ def test_it_installs_outside_the_checkout_and_crawls(serve, tmp_path, source):
 def test_the_demo_finds_an_image_by_its_anchors_alone(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     shown = output_of(sys.executable, "-m", "demo.tour", cwd=tmp_path)
-    assert "plate-07.svg\n    found by its anchors" in shown
+    assert "plate-07.svg\n    drawing of a grey heron" in shown
     assert "/tides.html" in shown and "/ferry.html" in shown and "disallowed by robots.txt" in shown

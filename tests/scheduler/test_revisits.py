@@ -35,7 +35,7 @@ def test_pages_move_between_layers_as_their_habits_change(world):
     layers = [world.rows()[url].layer for url in urls]
     assert layers[0] is Layer.REALTIME and layers[1] is not Layer.BASE and layers[2] is Layer.BASE
     del world.periods[hot]
-    world.run(60 * DAY)
+    world.run(7 * DAY)
     assert world.rows()[hot].layer is not Layer.REALTIME
 
 
