@@ -2,6 +2,7 @@
 
 import base64
 import fcntl
+import itertools
 import random
 import shutil
 import signal
@@ -64,9 +65,13 @@ def download(artifact: str, alone: bool = False) -> Path:
     return folder / "files"
 
 
+_turns = itertools.count(random.SystemRandom().randrange(len(PORTS)))
+
+
 def free_port() -> int:
+    """In turn, since the last one given may not be in use yet."""
     while True:
-        with suppress(OSError), socket.create_server(("127.0.0.1", random.SystemRandom().choice(PORTS))) as probe:
+        with suppress(OSError), socket.create_server(("127.0.0.1", PORTS[next(_turns) % len(PORTS)])) as probe:
             return int(probe.getsockname()[1])
 
 

@@ -62,7 +62,7 @@ def state_of(crawl):
         "pages": digest((page.url, page.status, page.title, page.text, page.depth) for page in crawl.pages()),
         "links": digest((link.source, link.target) for link in crawl.links()),
         "anchors": digest(map(repr, crawl.anchors())),
-        "counts": (status.known, status.outcomes, status.pages, status.duplicates, status.indexed, status.queued),
+        "counts": (status.known, status.outcomes, status.pages, status.duplicates + status.indexed, status.queued),
     }
 
 
@@ -71,11 +71,14 @@ def assert_same(six_manuals, tmp_path_factory):
     embedded = Crawler(tmp_path_factory.mktemp("embedded"))
     embedded.crawl(*six_manuals.seeds, per_host=8, workers=2)
     expected, ranks = state_of(embedded), {rank.url: rank.rank for rank in embedded.ranks()}
+    duplicates = embedded.status().duplicates
     texts = sorted({anchor.text for anchor in embedded.anchors() if anchor.text.replace(" ", "").isalpha()})
     best = {query: {hit.url for hit in embedded.search(query).hits} for query in Random(0).sample(texts, 100)}
 
     def check(crawl):
         assert state_of(crawl) == expected
+        # Which near-duplicates fold follows the choice of canonical pages, and that may depend on order.
+        assert crawl.status().duplicates == pytest.approx(duplicates, rel=0.01)
         theirs = {rank.url: rank.rank for rank in crawl.ranks()}
         assert theirs.keys() == ranks.keys()
         assert sum(abs(theirs[url] - rank) for url, rank in ranks.items()) < 1e-4
