@@ -69,15 +69,17 @@ def _terms(text: bytes, common: bool = False) -> tuple[Ids, NDArray[np.intp]]:
     edges = np.flatnonzero(spaces[1:] != spaces[:-1]) + 1
     starts, sizes = edges[::2], edges[1::2] - edges[::2]
     words = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
-    if text.isascii():
-        keys = words[starts] & _MASKS[np.minimum(sizes, TERM_BYTES)]
-    else:
-        narrow, wide = data[starts] < _WIDE, np.flatnonzero(data >= _WIDE)
-        starts, sizes = starts[narrow], sizes[narrow]
-        doubled = data[starts] > 127
-        keys = words[starts] & _MASKS[np.minimum(sizes, np.where(doubled, 8, TERM_BYTES))]
-        keys += (words[starts + 8] & _MASKS[np.clip(sizes - 8, 0, 2 * TERM_BYTES - 8) * doubled]) * _MIXER
-        keys, starts = np.concatenate([keys, words[wide] & _MASKS[6]]), np.concatenate([starts, wide])
+    keys = words[starts] & _MASKS[np.minimum(sizes, TERM_BYTES)]
+    if not text.isascii():
+        firsts = data[starts]
+        if len(doubled := np.flatnonzero(firsts > 127)):
+            at, size = starts[doubled], sizes[doubled]
+            ends = words[at + 8] & _MASKS[np.clip(size - 8, 0, 2 * TERM_BYTES - 8)]
+            keys[doubled] = (words[at] & _MASKS[np.minimum(size, 8)]) + ends * _MIXER
+        if len(wide := np.flatnonzero(data >= _WIDE)):
+            narrow = firsts < _WIDE
+            keys = np.concatenate([keys[narrow], words[wide] & _MASKS[6]])
+            starts = np.concatenate([starts[narrow], wide])
     keys *= _MIXER
     keys ^= keys >> np.uint64(29)
     ids = (keys * _MIXER >> _SHIFT).astype(np.uint32)
