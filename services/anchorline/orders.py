@@ -48,7 +48,12 @@ def stored_policy(shards: Shards) -> Policy:
 
 def policy_with(shards: Shards, changes: Mapping[str, Any]) -> Policy:
     """A new crawl with a topic roams the web, within a page limit."""
-    steered = changes.get("topic") or changes.get("like")
+    if topic := changes.get("topic"):
+        from anchorline.relevance.terms import vector_of
+
+        if not len(vector_of(topic).ids):
+            raise InputError(f"the topic {topic[:80]!r} has no word to steer by; the commonest words are ignored")
+    steered = topic or changes.get("like")
     first = Policy(scope="web", max_pages=TOPICAL_PAGES) if steered else Policy()
     return changed_policy(shards.ask(scheduler.policy, 0) or first, changes)
 

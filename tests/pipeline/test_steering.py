@@ -90,6 +90,11 @@ def test_the_navigate_command_obeys_robots_and_keeps_nothing(serve, tmp_path):
     assert "/bird5" not in site.paths() and not list(tmp_path.iterdir())
 
 
+def test_a_topic_of_common_words_is_refused(crawler):
+    with pytest.raises(InputError, match="no word to steer by"):
+        crawler.crawl("http://127.0.0.1:1/", topic="the, of")
+
+
 def test_navigate_needs_a_description(crawler):
     with pytest.raises(InputError, match="describe"):
         crawler.navigate("http://127.0.0.1:1/", " ")

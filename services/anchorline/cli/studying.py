@@ -72,7 +72,7 @@ def topology(
         return
     click.echo(f"{sum(found.pairs):,} pairs of {found.pages:,} pages.\nTHRESHOLD  LINKED PAIRS  EXPONENT  R SQUARED")
     for curve in found.curves:
-        fit = "  too few to fit" if curve.exponent is None else f"{curve.exponent:10.2f}{curve.r_squared:11.2f}"
+        fit = "  too few to fit" if curve.exponent is None else f"{curve.exponent:z10.2f}{curve.r_squared:11.2f}"
         click.echo(f"{curve.threshold:9g}{sum(curve.linked):14,}{fit}")
     if found.slope is not None:
         click.echo(f"The exponent grows by {found.slope:.1f} for each unit of the threshold.")
