@@ -4,13 +4,12 @@ import numpy as np
 from xxhash import xxh3_64_digest, xxh32_digest
 
 from anchorline.contracts.likeness import BANDS, BINS, BINS_PER_BAND
+from anchorline.relevance.letters import FOLDED, WIDE
 
 MIN_SHINGLES = 50
 """A shorter text says too little to be told from its template."""
 
 _SHINGLE_BYTES = 12  # About three words, from the start of each.
-_WIDE = 0xE3  # From here on, a UTF-8 byte starts a character of a script that may have no spaces.
-_FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _BIN_STARTS = np.arange(BINS, dtype=np.uint64) << np.uint64(64 - BINS.bit_length() + 1)
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 _HIGHER = _BIN_STARTS[1] >> np.uint64(1)
@@ -20,9 +19,9 @@ _HALF = np.uint64(32)
 
 def sketch_of(text: bytes, label: str) -> bytes:
     """Empty for a short text. `label` is what a copy on the same site must share exactly."""
-    data = np.frombuffer(b" " + text.translate(_FOLDED), np.uint8)
+    data = np.frombuffer(b" " + text.translate(FOLDED), np.uint8)
     heads, firsts = data[:-_SHINGLE_BYTES], data[1 : 1 - _SHINGLE_BYTES]
-    begins = ((heads == 32) & (firsts != 32)) | (heads >= _WIDE)
+    begins = ((heads == 32) & (firsts != 32)) | (heads >= WIDE)
     # A fixed quarter of all shingles hash lower than the rest, so a long text has no need of the rest.
     starts = np.flatnonzero(begins & (firsts & 3 == 0))
     if not (sampled := len(starts) >= _SAMPLE_ENOUGH):

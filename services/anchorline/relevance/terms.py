@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from anchorline.relevance.letters import FOLDED, WIDE
+
 TERM_BITS = 18
 TERMS = 2**TERM_BITS
 TERM_BYTES = 6
@@ -14,9 +16,7 @@ TERM_BYTES = 6
 Ids = NDArray[np.uint32]
 Weights = NDArray[Any]
 
-_WIDE = 0xE3
-_FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
-_PUNCTUATION = str.maketrans(dict.fromkeys("\xa0«»¿¡–—‘’“”„…·、。，", " "))  # noqa: RUF001
+_PUNCTUATION = "\xa0«»¿¡–—‘’“”„…·、。，"  # noqa: RUF001
 _MASKS = np.array([2 ** (8 * size) - 1 for size in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(64 - TERM_BITS)
@@ -57,14 +57,14 @@ def terms_of_each(texts: Sequence[str]) -> tuple[Ids, Ids]:
 def _encoded(text: str) -> bytes:
     if not text.isascii():
         text = text.lower()
-        for mark in map(chr, _PUNCTUATION):
+        for mark in _PUNCTUATION:
             text = text.replace(mark, " ")
     return text.encode(errors="replace")
 
 
 def _terms(text: bytes, common: bool = False) -> tuple[Ids, NDArray[np.intp]]:
     """With where each starts."""
-    data = np.frombuffer(b" " + text.translate(_FOLDED) + b" " * 16, np.uint8)
+    data = np.frombuffer(b" " + text.translate(FOLDED) + b" " * 16, np.uint8)
     spaces = data == 32
     edges = np.flatnonzero(spaces[1:] != spaces[:-1]) + 1
     starts, sizes = edges[::2], edges[1::2] - edges[::2]
@@ -76,8 +76,8 @@ def _terms(text: bytes, common: bool = False) -> tuple[Ids, NDArray[np.intp]]:
             at, size = starts[doubled], sizes[doubled]
             ends = words[at + 8] & _MASKS[np.clip(size - 8, 0, 2 * TERM_BYTES - 8)]
             keys[doubled] = (words[at] & _MASKS[np.minimum(size, 8)]) + ends * _MIXER
-        if len(wide := np.flatnonzero(data >= _WIDE)):
-            narrow = firsts < _WIDE
+        if len(wide := np.flatnonzero(data >= WIDE)):
+            narrow = firsts < WIDE
             keys = np.concatenate([keys[narrow], words[wide] & _MASKS[6]])
             starts = np.concatenate([starts[narrow], wide])
     keys *= _MIXER
